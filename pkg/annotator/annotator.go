@@ -11,6 +11,7 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/pipeline"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/splice"
 )
 
 // Config is the spec of a CapacityAnnotator; its zero value is the defaults.
@@ -79,7 +80,7 @@ func (p processor) annotate(list *framework.ResourceList) []finding.Finding {
 	if finding.Failed(result.Findings) {
 		return result.Findings
 	}
-	for i, edited := range manifest.ApplyToNodes(nodes, result.Edits) {
+	for i, edited := range splice.ApplyToNodes(nodes, result.Edits) {
 		if edited != nil {
 			list.Items[i].SetYNode(edited)
 		}

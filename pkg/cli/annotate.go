@@ -13,6 +13,7 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/parallel"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/pipeline"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/splice"
 )
 
 func (a *app) annotateCommand() *cobra.Command {
@@ -41,46 +42,41 @@ func (a *app) annotate(paths []string, inPlace bool) error {
 	if list := o.input.ResourceList(); list != nil && !inPlace {
 		return a.respond(list, o)
 	}
-	files := o.edited()
-	if a.warn(o.Findings); o.exit() != nil {
-		return o.exit()
+	var files []splice.Edited
+	if !finding.Failed(o.Findings) {
+		files = o.edited()
+	}
+	a.warn(o.Findings)
+	if err := o.exit(); err != nil {
+		return err
 	}
 	switch {
 	case inPlace:
-		var changed []atomicfile.File
-		for i, file := range files {
-			if file.Changed() {
-				changed = append(changed, atomicfile.File{Path: o.input.Files[i].Name, Content: file.Bytes()})
-			}
-		}
-		return atomicfile.Write(changed...)
+		return rewrite(files)
 	case len(files) == 1:
 		return outputError(files[0].Write(a.stdout))
 	}
-	return a.print(manifest.Join(files))
+	return a.print(splice.Join(files))
 }
 
-// edited gives each file with its edits made, unless the run has failed.
-func (o *outcome) edited() []manifest.Edited {
-	if finding.Failed(o.Findings) {
-		return nil
+// edited gives each file with its edits made.
+func (o *outcome) edited() []splice.Edited {
+	editsOf := map[*manifest.File][]splice.Edit{}
+	for _, edit := range o.Edits {
+		editsOf[edit.Resource.Source] = append(editsOf[edit.Resource.Source], edit)
 	}
 	type attempt struct {
-		file  *manifest.File
-		edits []manifest.Edit
-		manifest.Edited
-		err error
+		file splice.Edited
+		err  error
 	}
-	var attempts []attempt
-	for i, edits := range o.input.EditsByFile(o.Edits) {
-		attempts = append(attempts, attempt{file: o.input.Files[i], edits: edits})
-	}
-	var files []manifest.Edited
-	for _, done := range parallel.Map(attempts, func(a attempt) attempt {
-		a.Edited, a.err = a.file.Apply(a.edits)
-		return a
-	}) {
-		if files = append(files, done.Edited); done.err != nil {
+	attempts := parallel.Map(o.input.Files, func(file *manifest.File) attempt {
+		edited, err := splice.Apply(file, editsOf[file])
+		return attempt{edited, err}
+	})
+	var files []splice.Edited
+	for _, done := range attempts {
+		files = append(files, done.file)
+		if done.err != nil {
 			o.unsafeEdit(done.err)
 		}
 	}
@@ -92,11 +88,21 @@ func (a *app) respond(list *manifest.File, o *outcome) error {
 	if finding.Failed(o.Findings) {
 		o.Edits = nil
 	}
-	response, err := list.Respond(o.Edits, o.Findings)
+	response, err := splice.Respond(list, o.Edits, o.Findings)
 	if err != nil {
 		o.unsafeEdit(err)
-		response, _ = list.Respond(nil, o.Findings) // at worst the input, as it came
+		response, _ = splice.Respond(list, nil, o.Findings) // at worst the input, as it came
 	}
 	a.warn(o.Findings)
 	return cmp.Or(outputError(response.Write(a.stdout)), o.exit())
+}
+
+func rewrite(files []splice.Edited) error {
+	var changed []atomicfile.File
+	for _, file := range files {
+		if file.Changed() {
+			changed = append(changed, atomicfile.File{Path: file.Name(), Content: file.Bytes()})
+		}
+	}
+	return atomicfile.Write(changed...)
 }

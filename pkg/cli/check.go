@@ -40,11 +40,12 @@ func (a *app) checkCommand() *cobra.Command {
 }
 
 func (o *outcome) diff() (all []byte) {
-	for i, edits := range o.input.EditsByFile(o.Edits) {
-		diff, err := o.input.Files[i].Diff(edits)
-		if all = append(all, diff...); err != nil {
+	for _, file := range o.edited() {
+		diff, err := file.Diff()
+		if err != nil {
 			o.unsafeEdit(err)
 		}
+		all = append(all, diff...)
 	}
 	return all
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/config"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/pipeline"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/splice"
 )
 
 // annotateInProcess is the command's path without the process, for thousands of runs.
@@ -20,7 +21,7 @@ func annotateInProcess(t *testing.T, stream string, c config.Config) string {
 	must(t, err)
 	settings, err := config.Load(c)
 	must(t, err)
-	edited, err := file.Apply(pipeline.Run(file.Resources, settings, pipeline.Annotate).Edits)
+	edited, err := splice.Apply(file, pipeline.Run(file.Resources, settings, pipeline.Annotate).Edits)
 	must(t, err)
 	return string(edited.Bytes())
 }

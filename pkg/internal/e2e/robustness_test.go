@@ -12,6 +12,7 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/pipeline"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/report"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/splice"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/text"
 )
 
@@ -72,7 +73,7 @@ func exercise(input string, settings *config.Settings, workloads *manifest.File)
 	report.Build(file.Resources, result, settings).Write(page)
 	answer, _ := fit.Judge(workloads.Resources, result.Groups)
 	answer.Write(page)
-	if _, err := file.Apply(result.Edits); err != nil && !finding.Failed(result.Findings) {
+	if _, err := splice.Apply(file, result.Edits); err != nil && !finding.Failed(result.Findings) {
 		return err
 	}
 	return nil

@@ -125,16 +125,3 @@ func (in *Input) ResourceList() *manifest.File {
 	}
 	return nil
 }
-
-// EditsByFile gives the edits of each of Files, by index.
-func (in *Input) EditsByFile(edits []manifest.Edit) [][]manifest.Edit {
-	byFile := make([][]manifest.Edit, len(in.Files))
-	i := 0
-	for _, e := range edits { // both are in input order
-		for i+1 < len(in.Files) && in.order[in.Files[i+1]] < e.Resource.Order {
-			i++
-		}
-		byFile[i] = append(byFile[i], e)
-	}
-	return byFile
-}

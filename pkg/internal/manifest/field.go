@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/syntax"
 )
 
 // Field is a place in a resource, whether or not a value stands there. Reading
@@ -15,7 +16,7 @@ import (
 // the zero Field.
 type Field struct {
 	resource *Resource
-	node     *node
+	node     *syntax.Node
 	path     string
 	// line is that of the field, or of the nearest parent that exists.
 	line int32
@@ -33,13 +34,13 @@ func (f Field) Get(keys ...string) Field {
 	for _, key := range keys {
 		writeKey(&path, key)
 		parent := f.node
-		if f.node = parent.get(key); f.node == nil {
+		if f.node = parent.Get(key); f.node == nil {
 			continue
 		}
 		// A block's own line is that of its first entry; the key's is of more use.
-		if f.line = f.node.line; f.node.isCollection() {
-			if i := parent.index(key); i >= 0 {
-				f.line = parent.kids[i].line
+		if f.line = f.node.Line; f.node.IsCollection() {
+			if i := parent.Index(key); i >= 0 {
+				f.line = parent.Kids[i].Line
 			}
 		}
 	}
@@ -71,10 +72,10 @@ func (f Field) Items() []Field {
 	if !f.IsList() {
 		return nil
 	}
-	items := make([]Field, len(f.node.kids))
+	items := make([]Field, len(f.node.Kids))
 	for i := range items {
-		item := &f.node.kids[i]
-		items[i] = Field{f.resource, item, f.path + "[" + strconv.Itoa(i) + "]", item.line}
+		item := &f.node.Kids[i]
+		items[i] = Field{f.resource, item, f.path + "[" + strconv.Itoa(i) + "]", item.Line}
 	}
 	return items
 }
@@ -82,12 +83,12 @@ func (f Field) Items() []Field {
 // Entries yields a mapping's keys and values.
 func (f Field) Entries() iter.Seq2[string, Field] {
 	return func(yield func(string, Field) bool) {
-		entries := f.node.entries()
+		entries := f.node.Entries()
 		for i := 0; i < len(entries); i += 2 {
 			var path strings.Builder
 			path.WriteString(f.path)
-			writeKey(&path, entries[i].text)
-			if !yield(entries[i].text, Field{f.resource, &entries[i+1], path.String(), entries[i].line}) {
+			writeKey(&path, entries[i].Text)
+			if !yield(entries[i].Text, Field{f.resource, &entries[i+1], path.String(), entries[i].Line}) {
 				return
 			}
 		}
@@ -95,33 +96,21 @@ func (f Field) Entries() iter.Seq2[string, Field] {
 }
 
 // Exists reports whether a value other than null stands here.
-func (f Field) Exists() bool { return f.node != nil && f.node.kind != null }
+func (f Field) Exists() bool { return f.node != nil && f.node.Kind != syntax.Null }
 
 // IsMap reports whether the value is a mapping.
-func (f Field) IsMap() bool { return f.is(mapping) && !f.node.isTemplateAction() }
+func (f Field) IsMap() bool { return f.is(syntax.Mapping) && !f.node.IsTemplateAction() }
 
 // IsList reports whether the value is a list.
-func (f Field) IsList() bool { return f.is(sequence) }
+func (f Field) IsList() bool { return f.is(syntax.Sequence) }
 
 // IsString reports whether Kubernetes would read the value as a string.
-func (f Field) IsString() bool { return f.is(str) }
+func (f Field) IsString() bool { return f.is(syntax.String) }
 
-func (f Field) is(k kind) bool { return f.node != nil && f.node.kind == k }
-
-const templateActionText = "{{ … }}"
+func (f Field) is(k syntax.Kind) bool { return f.node != nil && f.node.Kind == k }
 
 // Text gives a scalar as it was written, without its quotes.
-func (f Field) Text() string { return textOf(f.node) }
-
-func textOf(n *node) string {
-	switch {
-	case n == nil || n.kind == null:
-		return ""
-	case n.isTemplateAction():
-		return templateActionText
-	}
-	return n.text
-}
+func (f Field) Text() string { return syntax.TextOf(f.node) }
 
 // Texts gives the text of each item of a list.
 func (f Field) Texts() []string {
@@ -133,32 +122,25 @@ func (f Field) Texts() []string {
 }
 
 // Int gives a whole number, quoted or not.
-func (f Field) Int() (int, bool) {
-	text := f.Text()
-	if f.is(number) {
-		text = string(f.JSON())
-	}
-	n, err := strconv.ParseInt(text, 10, 32)
-	return int(n), err == nil
-}
+func (f Field) Int() (int, bool) { return ParseInt(f.Normalized()) }
 
 // Bool gives a boolean, quoted or not.
-func (f Field) Bool() (value, ok bool) { return parseBool(f.Text()) }
+func (f Field) Bool() (value, ok bool) { return syntax.ParseBool(f.Text()) }
 
 // Contains reports whether any scalar at or below the field satisfies match.
 func (f Field) Contains(match func(text string) bool) bool {
-	var search func(n node) bool
-	search = func(n node) bool {
-		return n.kind != null && match(textOf(&n)) || slices.ContainsFunc(n.kids, search)
+	var search func(n syntax.Node) bool
+	search = func(n syntax.Node) bool {
+		return n.Kind != syntax.Null && match(syntax.TextOf(&n)) || slices.ContainsFunc(n.Kids, search)
 	}
 	return f.node != nil && search(*f.node)
 }
 
 // Equal compares two values, whatever their style and order of keys.
-func (f Field) Equal(other Field) bool { return equal(f.node, other.node) }
+func (f Field) Equal(other Field) bool { return syntax.Equal(f.node, other.node) }
 
 // JSON gives the value as the API server would get it.
-func (f Field) JSON() []byte { return appendJSON(nil, f.node) }
+func (f Field) JSON() []byte { return syntax.AppendJSON(nil, f.node) }
 
 // Decode fills a struct with JSON tags.
 func (f Field) Decode(into any) error { return json.Unmarshal(f.JSON(), into) }
@@ -170,6 +152,9 @@ func (f Field) Resource() *Resource { return f.resource }
 func (f Field) Place() finding.Place {
 	if f.resource == nil {
 		return finding.Nowhere()
+	}
+	if f.resource.embedding != nil {
+		return f.resource.embedding.placeOf(f.path, f.line)
 	}
 	for _, origin := range slices.Backward(f.resource.origins) {
 		if rest, ok := strings.CutPrefix(f.path, origin.path); ok && (rest == "" || rest[0] == '.' || rest[0] == '[') {
@@ -187,4 +172,18 @@ func (f Field) Place() finding.Place {
 // that something else has yet to fill in.
 func IsPlaceholder(text string) bool {
 	return strings.Contains(text, "${") || strings.Contains(text, "$(") || strings.Contains(text, "{{")
+}
+
+// Normalized gives a scalar as Kubernetes reads it: a bare 0100 is 64, and 20.0 is 20.
+func (f Field) Normalized() string {
+	if f.is(syntax.Number) {
+		return strings.Trim(string(f.JSON()), `"`)
+	}
+	return f.Text()
+}
+
+// ParseInt reads a whole number from text that is [Field.Normalized].
+func ParseInt(text string) (int, bool) {
+	n, err := strconv.ParseInt(text, 10, 32)
+	return int(n), err == nil
 }

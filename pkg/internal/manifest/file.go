@@ -1,16 +1,15 @@
 package manifest
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
 	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/capa-annotator/capa-annotator/pkg/internal/parallel"
+	"golang.org/x/text/transform"
+
+	"github.com/capa-annotator/capa-annotator/pkg/internal/syntax"
 )
 
 // File is a parsed stream of documents.
@@ -21,61 +20,27 @@ type File struct {
 	// Templated says that a `{{ … }}` stands where a value should.
 	Templated bool
 
-	text      []byte
-	encoding  encoding
-	documents []document
-}
-
-// Read reads one input, and stops at the limit on size.
-func Read(r io.Reader) ([]byte, error) {
-	if file, ok := r.(*os.File); ok {
-		if info, err := file.Stat(); err == nil && info.Size() > maxSize {
-			return nil, errTooLarge
-		}
-	}
-	data, err := io.ReadAll(io.LimitReader(r, maxSize+1))
-	if len(data) > maxSize {
-		return nil, errTooLarge
-	}
-	return data, err
-}
-
-// ReadFile is [Read] for a path. Its error does not repeat the path.
-func ReadFile(path string) (data []byte, err error) {
-	file, err := os.Open(path)
-	if err == nil {
-		defer func() { _ = file.Close() }()
-		data, err = Read(file)
-	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return data, err
+	// Data is the file as it was read, and Text what [Decoder] makes of it.
+	Data, Text []byte
+	Parsed     []syntax.Document
 }
 
 // Parse reads YAML or JSON. Its error is an [*Error].
 func Parse(name string, data []byte) (*File, error) {
-	text, encoding, err := decodeText(data)
+	text, _, err := transform.Bytes(Decoder(), data)
 	if err != nil {
 		return nil, &Error{File: name, Err: err}
 	}
-	f := &File{Name: name, text: text, encoding: encoding}
-	type outcome struct {
-		documents []document
-		err       *Error
+	if bytes.Equal(text, data) {
+		text = data // one copy in memory
 	}
-	for _, parsed := range parallel.Map(splitDocuments(text), func(s *segment) (o outcome) {
-		o.documents, o.err = parseDocuments(s)
-		return o
-	}) {
-		if parsed.err != nil {
-			parsed.err.File = name
-			return nil, parsed.err
-		}
-		f.documents = append(f.documents, parsed.documents...)
+	documents, fault := syntax.Parse(text)
+	if fault != nil {
+		return nil, &Error{File: name, Line: fault.Line, Err: fault.Err}
 	}
-	for i := range f.documents {
-		if err := f.collectDocument(&f.documents[i]); err != nil {
+	f := &File{Name: name, Data: data, Text: text, Parsed: documents}
+	for i := range documents {
+		if err := f.collectDocument(&documents[i]); err != nil {
 			return nil, err
 		}
 	}
@@ -87,49 +52,53 @@ func Parse(name string, data []byte) (*File, error) {
 	return f, nil
 }
 
-func (f *File) collectDocument(d *document) error {
+func (f *File) collectDocument(d *syntax.Document) error {
 	// With one of these twice, there is no telling what the document holds.
-	if first, second := d.root.ownDuplicateKey(); first != nil && (first.text == "kind" || first.text == "apiVersion" || isList(&d.root)) {
-		return &Error{f.Name, int(second.line), fmt.Errorf("the key %q is already on line %d; is a --- missing?", first.text, first.line)}
+	if first, second := d.Root.OwnDuplicateKey(); first != nil && (first.Text == "kind" || first.Text == "apiVersion" || syntax.IsList(&d.Root)) {
+		return &Error{f.Name, int(second.Line), fmt.Errorf("the key %q is already on line %d; is a --- missing?", first.Text, first.Line)}
 	}
-	if items := d.root.get("items"); isResourceList(&d.root) && items != nil && items.kind != sequence && items.kind != null {
-		return &Error{f.Name, int(items.line), errors.New("the items of a ResourceList must be a list")}
+	if items := d.Root.Get("items"); isResourceList(&d.Root) && items != nil && items.Kind != syntax.Sequence && items.Kind != syntax.Null {
+		return &Error{f.Name, int(items.Line), errors.New("the items of a ResourceList must be a list")}
 	}
-	if d.items == nil {
-		f.collect(d.whole, &d.whole.root, nil)
+	if d.Items == nil {
+		f.collect(d.Whole, &d.Whole.Root, nil)
 	}
-	for _, item := range d.items {
-		f.collect(item, &item.root, nil)
+	for _, item := range d.Items {
+		f.collect(item, &item.Root, nil)
 	}
 	return nil
 }
 
-func (f *File) collect(s *segment, n *node, steps []string) {
-	f.Templated = f.Templated || s.templated
+func (f *File) collect(s *syntax.Segment, n *syntax.Node, steps []string) {
+	f.Templated = f.Templated || s.Templated
 	switch {
-	case n.kind == sequence:
-		for i := range n.kids {
-			f.collect(s, &n.kids[i], append(slices.Clip(steps), strconv.Itoa(i)))
+	case n.Kind == syntax.Sequence:
+		for i := range n.Kids {
+			f.collect(s, &n.Kids[i], append(slices.Clip(steps), strconv.Itoa(i)))
 		}
-	case isList(n) && n.get("items") != nil:
-		f.collect(s, n.get("items"), append(slices.Clip(steps), "items"))
+	case syntax.IsList(n) && n.Get("items") != nil:
+		f.collect(s, n.Get("items"), append(slices.Clip(steps), "items"))
 	default:
 		if r := newResource(n, f.Name); r.APIVersion != "" && r.Kind != "" && !isResourceList(n) {
-			r.segment, r.steps, r.Order = s, steps, len(f.Resources)
+			r.Source = f
+			r.Segment = s
+			r.Steps = steps
+			r.Order = len(f.Resources)
 			f.Resources = append(f.Resources, r)
 		}
 	}
 }
 
-func isList(n *node) bool { return strings.HasSuffix(textOf(n.get("kind")), "List") }
-
-func isResourceList(n *node) bool { return textOf(n.get("kind")) == "ResourceList" }
+func isResourceList(n *syntax.Node) bool { return syntax.TextOf(n.Get("kind")) == "ResourceList" }
 
 // Documents gives each document's root, resource or not.
 func (f *File) Documents() []Field {
-	roots := make([]Field, len(f.documents))
+	roots := make([]Field, len(f.Parsed))
 	for i := range roots {
-		roots[i] = newResource(&f.documents[i].root, f.Name).Root()
+		r := newResource(&f.Parsed[i].Root, f.Name)
+		r.Source = f
+		r.Segment = f.Parsed[i].Whole
+		roots[i] = r.Root()
 	}
 	return roots
 }

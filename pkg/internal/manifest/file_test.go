@@ -8,6 +8,8 @@ import (
 	"unicode/utf16"
 )
 
+const head = "apiVersion: v1\nkind: A\n"
+
 func inUTF16(text string, bigEndian bool) string {
 	var data []byte
 	for _, unit := range utf16.Encode([]rune(text)) {
@@ -22,9 +24,9 @@ func inUTF16(text string, bigEndian bool) string {
 func TestEveryDocumentIsReadHoweverItWasSaved(t *testing.T) {
 	const two = head + "# é😀\n---\n" + head
 	for name, input := range map[string]string{
-		"UTF-16":               inUTF16("\ufeff"+two, false),
-		"UTF-16, big-endian":   inUTF16("\ufeff"+two, true),
-		"UTF-16 with no mark":  inUTF16(two, false),
+		"UTF-16":             inUTF16("\ufeff"+two, false),
+		"UTF-16, big-endian": inUTF16("\ufeff"+two, true),
+
 		"Windows-1252":         head + "# caf\xe9 \x96\n---\n" + head,
 		"CR":                   strings.ReplaceAll(two, "\n", "\r"),
 		"joined with marks":    "\ufeff" + head + "\ufeff---\n\ufeff" + head,
@@ -37,10 +39,6 @@ func TestEveryDocumentIsReadHoweverItWasSaved(t *testing.T) {
 		file, err := Parse("f", []byte(input))
 		if err != nil || len(file.Resources) != 2 {
 			t.Errorf("%s: %v, %+v", name, err, file)
-			continue
-		}
-		if same, _ := file.Apply(nil); string(same.Bytes()) != input {
-			t.Errorf("%s comes back as %q", name, same.Bytes())
 		}
 	}
 }
@@ -65,7 +63,8 @@ func TestBadInputNamesItsLineAndCause(t *testing.T) {
 		"a: " + strings.Repeat("[", 20000):             "nested deeper than the limit",
 		strings.Repeat("[", 600) + strings.Repeat("]", 600): "nested deeper than the limit",
 		"kind: ResourceList\nitems: 5\n":                    "f:2: the items of a ResourceList must be a list",
-		"\xff\xfe\x00\x00a\x00\x00\x00":                     "f: this is not text in UTF-8 or UTF-16",
+		"\xff\xfe\x00\x00a\x00\x00\x00":                     "save the file as UTF-8",
+		inUTF16(head, false):                                "save the file as UTF-8",
 		head + "a:\n  b: 1\n\tc: 1\n":                       "indent with spaces",
 		"a:\u00a01\nb: 2\n":                                 "no-break space",
 		"```yaml\na: 1\n":                                   "f:1: not valid YAML: found character that cannot start any token; remove the Markdown fence",
@@ -110,5 +109,31 @@ func TestADuplicateKeyNamesBothLines(t *testing.T) {
 	file, _ := Parse("f", []byte(head+"spec:\n  a: 1\n  b: 1\n  a: 2\n"))
 	if f := file.Resources[0].DuplicateKey(); f == nil || f.Line != 6 || !strings.Contains(f.Message, "line 4") {
 		t.Errorf("got %v", f)
+	}
+}
+
+func TestThereIsOneWayToReadANumber(t *testing.T) {
+	for text, want := range map[string]int{"0100": 64, "20.0": 20, "0x10": 16, "1_000": 1000, "1e2": 100, `"0100"`: 100} {
+		file, _ := Parse("f", []byte("a: "+text))
+		if got, ok := file.Documents()[0].Get("a").Int(); !ok || got != want {
+			t.Errorf("%s is %d, want %d", text, got, want)
+		}
+	}
+}
+
+func TestADocumentInsideAStringKeepsItsPlace(t *testing.T) {
+	file, _ := Parse("f", []byte(head+"block: |\n  a: 1\n  b:\n    c: 2\nquoted: \"a: 1\\nb: {c: 2}\"\nbroken: |\n  a: 1\n  - b\n"))
+	for key, line := range map[string]int{"block": 6, "quoted": 7} {
+		documents, err := file.Resources[0].Get(key).Embedded()
+		if err != nil {
+			t.Fatal(err)
+		}
+		place := documents[0].Get("b", "c").Place()
+		if place.Line != line || place.Field != key+": b.c" || place.Resource.Kind != "A" {
+			t.Errorf("%s: got %v", key, place)
+		}
+	}
+	if _, err := file.Resources[0].Get("broken").Embedded(); err == nil || !strings.HasPrefix(err.Error(), "f:10: not valid YAML") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/syntax"
 )
 
 // Origin says where a patch took a value from.
@@ -22,13 +23,13 @@ type origin struct {
 // Patched returns the resource with other content, given as JSON. Its fields
 // keep their places, but for those that origins name; the last origin wins.
 func (r *Resource) Patched(content []byte, origins []Origin) (*Resource, error) {
-	root, err := parseJSON(content, 0)
+	root, err := syntax.ParseJSON(content, 0)
 	if err != nil {
 		return nil, err.Err
 	}
-	takeLines(&root, r.root, r.root.line)
+	takeLines(&root, r.root, r.root.Line)
 	patched := *r
-	patched.root, patched.origins, patched.segment = &root, nil, nil
+	patched.root, patched.origins, patched.Segment = &root, nil, nil
 	for _, o := range origins {
 		patched.origins = append(patched.origins, origin{patched.at(o.Pointer).path, o.Place})
 	}
@@ -54,17 +55,17 @@ func (r *Resource) at(pointer string) Field {
 	return f
 }
 
-func takeLines(n, from *node, parentLine int32) {
-	if n.line = parentLine; from != nil {
-		n.line = from.line
+func takeLines(n, from *syntax.Node, parentLine int32) {
+	if n.Line = parentLine; from != nil {
+		n.Line = from.Line
 	}
-	for i := range n.kids {
-		var counterpart *node
-		if n.kind == mapping {
-			counterpart = from.get(n.kids[i&^1].text)
-		} else if from != nil && from.kind == sequence && i < len(from.kids) {
-			counterpart = &from.kids[i]
+	for i := range n.Kids {
+		var counterpart *syntax.Node
+		if n.Kind == syntax.Mapping {
+			counterpart = from.Get(n.Kids[i&^1].Text)
+		} else if from != nil && from.Kind == syntax.Sequence && i < len(from.Kids) {
+			counterpart = &from.Kids[i]
 		}
-		takeLines(&n.kids[i], counterpart, n.line)
+		takeLines(&n.Kids[i], counterpart, n.Line)
 	}
 }

@@ -2,12 +2,14 @@ package manifest
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/kio/kioutil"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/syntax"
 )
 
 // Resource is one Kubernetes object.
@@ -16,22 +18,26 @@ type Resource struct {
 	// Group is the API group, without the version.
 	Group string
 
-	root *node
-	// steps lead from the segment's root to this one.
-	segment *segment
-	steps   []string
+	root *syntax.Node
+	// Source is the file that was parsed, if one was.
+	Source *File
+	// Steps lead from the segment's root to this one.
+	Segment *syntax.Segment
+	Steps   []string
 	// hosted says that the lines are a host's, and not those of the user's file.
 	hosted  bool
 	origins []origin
+	// embedding is set for a document inside a string.
+	embedding *embedding
 }
 
-func newResource(root *node, file string) *Resource {
-	metadata := root.get("metadata")
+func newResource(root *syntax.Node, file string) *Resource {
+	metadata := root.Get("metadata")
 	r := &Resource{root: root, Resource: finding.Resource{
-		APIVersion: textOf(root.get("apiVersion")),
-		Kind:       textOf(root.get("kind")),
-		Namespace:  textOf(metadata.get("namespace")),
-		Name:       textOf(metadata.get("name")),
+		APIVersion: syntax.TextOf(root.Get("apiVersion")),
+		Kind:       syntax.TextOf(root.Get("kind")),
+		Namespace:  syntax.TextOf(metadata.Get("namespace")),
+		Name:       syntax.TextOf(metadata.Get("name")),
 		File:       file,
 	}}
 	r.Group = GroupOf(r.APIVersion)
@@ -59,11 +65,11 @@ func (r *Resource) Is(group, kind string) bool { return r.Kind == kind && r.Grou
 
 // Annotation gives one annotation's value, or "".
 func (r *Resource) Annotation(key string) string {
-	return textOf(r.root.get("metadata").get("annotations").get(key))
+	return syntax.TextOf(r.root.Get("metadata").Get("annotations").Get(key))
 }
 
 // Root is the whole resource as a field.
-func (r *Resource) Root() Field { return Field{resource: r, node: r.root, line: r.root.line} }
+func (r *Resource) Root() Field { return Field{resource: r, node: r.root, line: r.root.Line} }
 
 // Get is short for Root().Get.
 func (r *Resource) Get(keys ...string) Field { return r.Root().Get(keys...) }
@@ -71,13 +77,25 @@ func (r *Resource) Get(keys ...string) Field { return r.Root().Get(keys...) }
 // DuplicateKey reports a key that stands twice in one mapping. Tools disagree
 // on which of the two counts, so nothing can be derived from such a resource.
 func (r *Resource) DuplicateKey() *finding.Finding {
-	first, second := r.root.duplicateKey()
+	first, second := r.root.DuplicateKey()
 	if first == nil {
 		return nil
 	}
-	place := Field{resource: r, line: second.line}.Place()
+	place := Field{resource: r, line: second.Line}.Place()
 	if r.hosted {
-		return new(finding.InputInvalid.At(place, "the key %q stands twice in one mapping; remove one", first.text))
+		return new(finding.InputInvalid.At(place, "the key %q stands twice in one mapping; remove one", first.Text))
 	}
-	return new(finding.InputInvalid.At(place, "the key %q is already on line %d; remove one of the two", first.text, first.line))
+	return new(finding.InputInvalid.At(place, "the key %q is already on line %d; remove one of the two", first.Text, first.Line))
+}
+
+// Target is a place in a resource that can be edited.
+type Target struct {
+	Resource *Resource
+	// Path holds the keys and list indexes that lead to it.
+	Path []string
+}
+
+// Below descends from the target.
+func (t Target) Below(steps ...string) Target {
+	return Target{Resource: t.Resource, Path: slices.Concat(t.Path, steps)}
 }

@@ -27,7 +27,7 @@ func (r *fields) value(f manifest.Field) Value {
 }
 
 func valueOf(f manifest.Field) Value {
-	return Value{Text: f.Text(), Place: f.Place(), Unquoted: f.Exists() && !f.IsString()}
+	return Value{Text: f.Normalized(), Place: f.Place(), Unquoted: f.Exists() && !f.IsString()}
 }
 
 // object gives f, after checking that it is a mapping or absent.

@@ -3,8 +3,6 @@
 package nodegroup
 
 import (
-	"strconv"
-
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 )
@@ -101,10 +99,7 @@ func (v Value) Placeholder() bool { return manifest.IsPlaceholder(v.Text) }
 func (v Value) Known() bool { return v.Text != "" && !v.Placeholder() }
 
 // Int gives the value as a whole number.
-func (v Value) Int() (int, bool) {
-	n, err := strconv.ParseInt(v.Text, 10, 32)
-	return int(n), err == nil
-}
+func (v Value) Int() (int, bool) { return manifest.ParseInt(v.Text) }
 
 // Or gives other if v is empty.
 func (v Value) Or(other Value) Value {

@@ -15,6 +15,7 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/node"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/nodegroup"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/parallel"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/splice"
 )
 
 // Mode is what a run is for.
@@ -34,7 +35,7 @@ const (
 
 // Result is the outcome of a run.
 type Result struct {
-	Edits    []manifest.Edit
+	Edits    []splice.Edit
 	Findings []finding.Finding
 	// Groups has the node groups, under Inspect.
 	Groups []*Group
@@ -120,7 +121,7 @@ func (r *run) group(declared *nodegroup.Group, result *Result) {
 		g.Change, findings = annotation.Reconcile(declared, g.Node, r.Annotation)
 	}
 	if !g.Change.Empty() {
-		result.Edits = append(result.Edits, manifest.Edit{Target: g.Target, Set: g.Change.Set, Remove: g.Change.Remove})
+		result.Edits = append(result.Edits, splice.Edit{Target: g.Target.Below("metadata", "annotations"), Set: splice.Strings(g.Change.Set), Remove: g.Change.Remove})
 	}
 	result.Findings = append(result.Findings, r.groupFindings(g, findings)...)
 }

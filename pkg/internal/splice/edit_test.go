@@ -1,6 +1,7 @@
-package manifest
+package splice
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -9,20 +10,30 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf16"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/syntax"
 )
 
 const head = "apiVersion: v1\nkind: A\n"
 
-// edited sets k to "1" and removes gone, on the first resource.
+// annotating sets k to "1" and removes gone.
+func annotating(r *manifest.Resource) []Edit {
+	target := manifest.Target{Resource: r, Path: []string{"metadata", "annotations"}}
+	return []Edit{{Target: target, Set: Strings(map[string]string{"k": "1"}), Remove: []string{"gone"}}}
+}
+
+// edited annotates the first resource.
 func edited(t *testing.T, input string) string {
 	t.Helper()
-	file, err := Parse("f", []byte(input))
+	file, err := manifest.Parse("f", []byte(input))
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := file.Apply([]Edit{{Target{Resource: file.Resources[0]}, map[string]string{"k": "1"}, []string{"gone"}}})
+	result, err := Apply(file, annotating(file.Resources[0]))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -130,7 +141,7 @@ func TestWhatCannotBeSplicedIsEncodedAfreshWithItsValues(t *testing.T) {
 
 func TestStringsThatLookLikeOtherTypesAreQuoted(t *testing.T) {
 	for _, text := range []string{"yes", "No", "null", "1", "1e3", "0x1F", "1_000", "12:30", "2001-01-01", "", "a: b", "a #b", "a:", "*a", "~"} {
-		if isPlainString(text) {
+		if syntax.IsPlainString(text) {
 			t.Errorf("%q would be written bare", text)
 		}
 	}
@@ -191,19 +202,19 @@ func FuzzSplicerChangesOnlyTheAnnotations(f *testing.F) {
 	f.Add(`{"apiVersion":"v1","kind":"A","metadata":{}}`)
 	f.Add("kind: List\nitems:\n- apiVersion: v1\n  kind: A\n")
 	f.Fuzz(func(t *testing.T, input string) {
-		file, err := Parse("f", []byte(input))
+		file, err := manifest.Parse("f", []byte(input))
 		if err != nil || len(file.Resources) == 0 {
 			return
 		}
 		r := file.Resources[0]
-		for _, field := range []Field{r.Get("metadata"), r.Get("metadata", "annotations")} {
+		for _, field := range []manifest.Field{r.Get("metadata"), r.Get("metadata", "annotations")} {
 			if field.Exists() && !field.IsMap() || r.DuplicateKey() != nil {
 				return // the readers refuse these
 			}
 		}
-		result, err := file.Apply([]Edit{{Target{Resource: r}, map[string]string{"k": "1"}, []string{"gone"}}})
+		result, err := Apply(file, annotating(r))
 		want, unreadable := decodeAll(input)
-		if err != nil || unreadable != nil || len(want) != 1 || len(r.steps) > 0 || strings.Contains(fmt.Sprint(want), "NaN") {
+		if err != nil || unreadable != nil || len(want) != 1 || len(r.Steps) > 0 || strings.Contains(fmt.Sprint(want), "NaN") {
 			return
 		}
 		holder := want[0]
@@ -221,4 +232,78 @@ func FuzzSplicerChangesOnlyTheAnnotations(f *testing.F) {
 			t.Fatalf("%q gives %q: %v", input, result.Bytes(), err)
 		}
 	})
+}
+
+func TestAnyMapOrListCanBeEdited(t *testing.T) {
+	patch := syntax.NewStringMap("patch", "a: 1\nb: 2\n")
+	for name, c := range map[string]struct {
+		edit   Edit
+		marked string
+	}{
+		"append":              {Edit{Append: []syntax.Node{syntax.NewStringMap("path", "p")}}, "l:\n  - a # c\n«  - path: p\n»z: 1\n"},
+		"append to none":      {Edit{Append: []syntax.Node{patch}}, "z: 1\n«l:\n  - patch: |\n      a: 1\n      b: 2\n»"},
+		"append to []":        {Edit{Append: []syntax.Node{syntax.NewString("b")}}, "l:‹ []›\n«  - b\n»"},
+		"append in brackets":  {Edit{Append: []syntax.Node{patch}}, `l: [a«, {patch: "a: 1\nb: 2\n"}»]` + "\n"},
+		"remove an item":      {Edit{Remove: []string{"1"}}, "l:\n- a\n‹- b: |\n    x\n  c: d\n›# kept\n- e\n"},
+		"remove in brackets":  {Edit{Remove: []string{"0", "2"}}, "l: [‹a, ›b‹, c›]\n"},
+		"remove the only one": {Edit{Remove: []string{"0"}}, "l:« []»\n‹- a\n›z: 1\n"},
+		"empty a map":         {Edit{Remove: []string{"a"}}, "l:« {}»\n‹  a: b\n›z: 1\n"},
+		"set an item":         {Edit{Set: map[string]syntax.Node{"0": patch}}, "l:\n- ‹a: b›«patch: |\n    a: 1\n    b: 2»\n- c\n"},
+		"set lines":           {Edit{Set: Strings(map[string]string{"p": "x\ny\n"})}, "l:\n  p: |\n    x\n«    y\n»  q: 1\n"},
+	} {
+		file, err := manifest.Parse("f", []byte(without(c.marked, "«", "»", "‹", "›")))
+		if err != nil {
+			t.Fatal(err)
+		}
+		c.edit.Target = manifest.Target{Resource: file.Documents()[0].Resource(), Path: []string{"l"}}
+		got, err := Apply(file, []Edit{c.edit})
+		if want := without(c.marked, "‹", "›", "«", "»"); err != nil || string(got.Bytes()) != want {
+			t.Errorf("%s: got %v and\n%s\nwant\n%s", name, err, got.Bytes(), want)
+		}
+	}
+}
+
+func TestEditsComeInAnyOrder(t *testing.T) {
+	const marked = head + "metadata: {name: a«, annotations: {k: \"1\"}»}\n---\n"
+	file, _ := manifest.Parse("f", []byte(without(marked+marked, "«", "»", "‹", "›")))
+	got, err := Apply(file, append(annotating(file.Resources[1]), annotating(file.Resources[0])...))
+	if err != nil || string(got.Bytes()) != without(marked+marked, "‹", "›", "«", "»") {
+		t.Errorf("got %v and\n%s", err, got.Bytes())
+	}
+}
+
+func TestAnEditKeepsTheBytesOfEveryEncodingThatKubectlReads(t *testing.T) {
+	inUTF16 := func(order binary.AppendByteOrder) func(string) string {
+		return func(text string) string {
+			var data []byte
+			for _, unit := range utf16.Encode([]rune("\ufeff" + text)) {
+				data = order.AppendUint16(data, unit)
+			}
+			return string(data)
+		}
+	}
+	const marked = "# é😀\n" + head + "metadata: # é\n  annotations:\n‹    gone: 😀\n›    a: b # é\n«    k: \"1\"\n»# é\n"
+	for name, saved := range map[string]func(string) string{
+		"UTF-16":             inUTF16(binary.LittleEndian),
+		"UTF-16, big-endian": inUTF16(binary.BigEndian),
+		"Windows-1252":       strings.NewReplacer("é", "\xe9").Replace,
+	} {
+		got := edited(t, saved(without(marked, "«", "»", "‹", "›")))
+		if want := saved(without(marked, "‹", "›", "«", "»")); got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestADiffRemovesNoLineThatStays(t *testing.T) {
+	file, _ := manifest.Parse("f", []byte("kind: List\nitems:\n"+strings.Repeat("- &a\n  apiVersion: v1\n  kind: A\n", 500)+"- *a\n"))
+	var edits []Edit
+	for _, r := range file.Resources[:400] {
+		edits = append(edits, annotating(r)...)
+	}
+	result, _ := Apply(file, edits)
+	diff, err := result.Diff()
+	if err != nil || strings.Count(diff, "\n+ ") != 3*400 || strings.Count(diff, "\n-") != 0 {
+		t.Errorf("got %v and\n%.500s", err, diff)
+	}
 }

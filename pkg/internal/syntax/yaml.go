@@ -1,4 +1,4 @@
-package manifest
+package syntax
 
 import (
 	"bytes"
@@ -13,8 +13,8 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
 
-// decodeYAML parses one document. It returns nil for an empty one.
-func decodeYAML(text []byte) (*yaml.Node, error) {
+// DecodeYAML parses one document. It returns nil for an empty one.
+func DecodeYAML(text []byte) (*yaml.Node, error) {
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	var document, extra yaml.Node
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
@@ -40,13 +40,13 @@ func locate(text []byte, err error) (line int, cause error) {
 	}
 	const worthSearching = 1 << 20
 	if len(text) < worthSearching {
-		ends := slices.Concat(lineStarts(text)[1:], []int{len(text)})
+		ends := slices.Concat(LineStarts(text)[1:], []int{len(text)})
 		from := min(max(line-2, 0), len(ends)-1)
 		line = 1 + from + sort.Search(len(ends)-from-1, func(i int) bool {
-			_, partial := decodeYAML(text[:ends[from+i]])
+			_, partial := DecodeYAML(text[:ends[from+i]])
 			return partial != nil && partial.Error() == err.Error()
 		})
-		message += likelyCause(text[lineStart(text, max(ends[line-1]-2, 0)):ends[line-1]], text)
+		message += likelyCause(text[LineStart(text, max(ends[line-1]-2, 0)):ends[line-1]], text)
 	}
 	return max(line, 1), errors.New("not valid YAML: " + message)
 }
@@ -54,6 +54,8 @@ func locate(text []byte, err error) (line int, cause error) {
 // likelyCause names the slips that the library's words, and the eye, miss.
 func likelyCause(line, text []byte) string {
 	switch line = bytes.TrimLeft(line, " "); {
+	case bytes.IndexByte(text, 0) >= 0:
+		return "; save the file as UTF-8"
 	case bytes.HasPrefix(line, []byte("\t")):
 		return "; indent with spaces, not tabs"
 	case bytes.HasPrefix(line, []byte("```")):

@@ -1,4 +1,4 @@
-package manifest
+package syntax
 
 import (
 	"slices"
@@ -23,7 +23,7 @@ type simpleReader struct {
 	line           string
 	number, column int
 	// stack holds the kids of the collections that are still open.
-	stack []node
+	stack []Node
 }
 
 const (
@@ -34,10 +34,10 @@ const (
 
 var simpleReaders = sync.Pool{New: func() any { return new(simpleReader) }}
 
-func readSimple(text []byte, firstLine int) (root node, ok bool) {
+func readSimple(text []byte, firstLine int) (root Node, ok bool) {
 	for i, c := range text {
 		if (c < ' ' || c > '~') && c != '\n' && (c != '\r' || i+1 == len(text) || text[i+1] != '\n') {
-			return node{}, false
+			return Node{}, false
 		}
 	}
 	r := simpleReaders.Get().(*simpleReader)
@@ -67,8 +67,8 @@ func (r *simpleReader) advance(n int) {
 	}
 }
 
-func (r *simpleReader) here(k kind) node {
-	return node{kind: k, line: int32(r.number), position: int32(r.column + 1)}
+func (r *simpleReader) here(k Kind) Node {
+	return Node{Kind: k, Line: int32(r.number), Position: int32(r.column + 1)}
 }
 
 func (r *simpleReader) atItem() bool { return strings.HasPrefix(r.line, "- ") }
@@ -87,20 +87,20 @@ func (r *simpleReader) keyLength() int {
 	return 0
 }
 
-func (r *simpleReader) collection(depth int) (node, bool) {
-	n, entry := r.here(mapping), r.entry
+func (r *simpleReader) collection(depth int) (Node, bool) {
+	n, entry := r.here(Mapping), r.entry
 	if r.atItem() {
-		n.kind, entry = sequence, r.item
+		n.Kind, entry = Sequence, r.item
 	}
 	indent, base := r.column, len(r.stack)
-	for r.line != "" && r.column == indent && r.atItem() == (n.kind == sequence) {
+	for r.line != "" && r.column == indent && r.atItem() == (n.Kind == Sequence) {
 		if depth > simpleDepth || !entry(depth+1) {
 			return n, false
 		}
 	}
-	n.kids, r.stack = slices.Clone(r.stack[base:]), r.stack[:base]
+	n.Kids, r.stack = slices.Clone(r.stack[base:]), r.stack[:base]
 	// A deeper line would continue a scalar, or be an error.
-	return n, len(n.kids) > 0 && (r.line == "" || r.column <= indent)
+	return n, len(n.Kids) > 0 && (r.line == "" || r.column <= indent)
 }
 
 func (r *simpleReader) item(depth int) bool {
@@ -116,8 +116,8 @@ func (r *simpleReader) entry(depth int) bool {
 		return false
 	}
 	r.stack = append(r.stack, r.plain(r.line[:length]))
-	empty := r.here(null)
-	empty.position += int32(length + 1)
+	empty := r.here(Null)
+	empty.Position += int32(length + 1)
 	if r.advance(length + 1); r.line != "" {
 		return r.push(r.scalar())
 	}
@@ -127,28 +127,28 @@ func (r *simpleReader) entry(depth int) bool {
 	return r.push(empty, true)
 }
 
-func (r *simpleReader) push(n node, ok bool) bool {
+func (r *simpleReader) push(n Node, ok bool) bool {
 	r.stack = append(r.stack, n)
 	return ok
 }
 
 // scalar reads a value that must be all that is left of the line.
-func (r *simpleReader) scalar() (node, bool) {
-	n, length := r.here(str), 0
+func (r *simpleReader) scalar() (Node, bool) {
+	n, length := r.here(String), 0
 	switch {
 	case r.line == "":
 		return n, false
 	case strings.HasPrefix(r.line, "{}"):
-		n.kind, n.style, length = mapping, flow, 2
+		n.Kind, n.Style, length = Mapping, Flow, 2
 	case strings.HasPrefix(r.line, "[]"):
-		n.kind, n.style, length = sequence, flow, 2
+		n.Kind, n.Style, length = Sequence, Flow, 2
 	case r.line[0] == '"' || r.line[0] == '\'':
 		text, _, closed := strings.Cut(r.line[1:], r.line[:1])
 		if !closed || strings.IndexByte(text, '\\') >= 0 {
 			return n, false
 		}
-		if n.text, n.style, length = text, doubleQuoted, len(text)+2; r.line[0] == '\'' {
-			n.style = singleQuoted
+		if n.Text, n.Style, length = text, DoubleQuoted, len(text)+2; r.line[0] == '\'' {
+			n.Style = SingleQuoted
 		}
 	default:
 		text, _, _ := strings.Cut(r.line, " #")
@@ -170,10 +170,10 @@ func (r *simpleReader) scalar() (node, bool) {
 }
 
 // plain leaves it to the library to type whatever could be more than a string.
-func (r *simpleReader) plain(text string) node {
-	n := r.here(str)
-	if n.text = text; !isLetter(rune(text[0])) || len(text) <= len("false") && strings.IndexByte("tTfFnNyYoO", text[0]) >= 0 {
-		n.kind = scalarKind(&yaml.Node{Kind: yaml.ScalarNode, Value: text})
+func (r *simpleReader) plain(text string) Node {
+	n := r.here(String)
+	if n.Text = text; !isLetter(rune(text[0])) || len(text) <= len("false") && strings.IndexByte("tTfFnNyYoO", text[0]) >= 0 {
+		n.Kind = scalarKind(&yaml.Node{Kind: yaml.ScalarNode, Value: text})
 	}
 	return n
 }

@@ -1,4 +1,4 @@
-package manifest
+package syntax
 
 import (
 	"math/rand/v2"
@@ -7,9 +7,9 @@ import (
 	"testing"
 )
 
-func identical(a, b node) bool {
-	return a.text == b.text && a.kind == b.kind && a.style == b.style && a.line == b.line && a.position == b.position &&
-		slices.EqualFunc(a.kids, b.kids, identical)
+func identical(a, b Node) bool {
+	return a.Text == b.Text && a.Kind == b.Kind && a.Style == b.Style && a.Line == b.Line && a.Position == b.Position &&
+		slices.EqualFunc(a.Kids, b.Kids, identical)
 }
 
 // agrees fails if the shortcut reads text otherwise than the library, and says whether it read it.
@@ -19,12 +19,12 @@ func agrees(t *testing.T, text string) bool {
 	if !ok {
 		return false
 	}
-	long := segment{text: []byte(text), line: 3}
+	long := Segment{Text: []byte(text), Line: 3}
 	if err := long.parseWithLibrary(); err != nil {
 		t.Fatalf("the shortcut read %q, which the library refuses: %v", text, err.Err)
 	}
-	if !identical(short, long.root) {
-		t.Fatalf("%q:\nshortcut %+v\n library %+v", text, short, long.root)
+	if !identical(short, long.Root) {
+		t.Fatalf("%q:\nshortcut %+v\n library %+v", text, short, long.Root)
 	}
 	return true
 }

@@ -1,30 +1,13 @@
-package manifest
+package splice
 
 import (
-	"bytes"
-	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
-)
 
-// FromNodes reads the items that a host has parsed.
-func FromNodes(items []*yaml.Node) ([]*Resource, error) {
-	var c converter
-	resources := make([]*Resource, len(items))
-	for i, item := range items {
-		root := c.convert(item, 0)
-		if c.err != nil {
-			return nil, fmt.Errorf("item %d: %w", i, c.err.Err)
-		}
-		resources[i] = newResource(&root, "")
-		resources[i].Order = i
-		resources[i].markHosted()
-	}
-	return resources, nil
-}
+	"github.com/capa-annotator/capa-annotator/pkg/internal/syntax"
+)
 
 // ApplyToNodes gives a new tree for each item that the edits change, and nil
 // for the others. items are those that were given to [FromNodes].
@@ -102,20 +85,57 @@ func keyIndex(n *yaml.Node, key string) int {
 
 // applyToTree takes a tree that shares nothing.
 func (c *change) applyToTree(n *yaml.Node) {
-	switch n.Kind {
-	case yaml.DocumentNode:
+	switch {
+	case n.Kind == yaml.DocumentNode:
 		c.applyToTree(n.Content[0])
-		return
-	case yaml.SequenceNode:
-		for step, below := range c.below {
-			i, _ := strconv.Atoi(step)
-			below.applyToTree(n.Content[i])
+	case n.Kind == yaml.SequenceNode || c.appended != nil:
+		startAfresh(n, yaml.SequenceNode, yaml.NodeTagSeq)
+		c.applyToItems(n)
+	default:
+		startAfresh(n, yaml.MappingNode, yaml.NodeTagMap)
+		c.applyToEntries(n)
+	}
+}
+
+func treeOf(n *syntax.Node) *yaml.Node {
+	tree := &yaml.Node{Kind: yaml.ScalarNode, Value: n.Text}
+	switch n.Kind {
+	case syntax.String:
+		if tree.Tag = yaml.NodeTagString; !syntax.IsPlainString(n.Text) {
+			tree.Style = yaml.DoubleQuotedStyle
 		}
-		return
+	case syntax.Mapping:
+		tree.Kind = yaml.MappingNode
+	case syntax.Sequence:
+		tree.Kind = yaml.SequenceNode
 	}
+	for i := range n.Kids {
+		tree.Content = append(tree.Content, treeOf(&n.Kids[i]))
+	}
+	return tree
+}
+
+// startAfresh makes a block collection of a value that is empty.
+func startAfresh(n *yaml.Node, kind yaml.Kind, tag string) {
 	if len(n.Content) == 0 {
-		*n = yaml.Node{Kind: yaml.MappingNode, Tag: yaml.NodeTagMap, HeadComment: n.HeadComment, FootComment: n.FootComment}
+		*n = yaml.Node{Kind: kind, Tag: tag, HeadComment: n.HeadComment, FootComment: n.FootComment}
 	}
+}
+
+func (c *change) applyToItems(n *yaml.Node) {
+	var items []*yaml.Node
+	for i, item := range n.Content {
+		if index := strconv.Itoa(i); !c.removes(index) {
+			items = append(items, c.treeFor(index, item))
+		}
+	}
+	for i := range c.appended {
+		items = append(items, treeOf(&c.appended[i]))
+	}
+	n.Content = items
+}
+
+func (c *change) applyToEntries(n *yaml.Node) {
 	for _, key := range c.remove {
 		if i := keyIndex(n, key); i >= 0 {
 			n.Content = slices.Delete(n.Content, i, i+2)
@@ -125,61 +145,19 @@ func (c *change) applyToTree(n *yaml.Node) {
 		i := keyIndex(n, key)
 		if i < 0 {
 			i = len(n.Content)
-			n.Content = append(n.Content, treeOf(new(stringNode(key))), &yaml.Node{})
+			n.Content = append(n.Content, treeOf(new(syntax.NewString(key))), &yaml.Node{})
 		}
-		if below := c.below[key]; below != nil {
-			below.applyToTree(n.Content[i+1])
-			continue
-		}
-		value := treeOf(c.valueFor(key, nil))
-		value.LineComment = n.Content[i+1].LineComment
-		n.Content[i+1] = value
+		n.Content[i+1] = c.treeFor(key, n.Content[i+1])
 	}
 }
 
-func treeOf(n *node) *yaml.Node {
-	tree := &yaml.Node{Kind: yaml.ScalarNode, Value: n.text}
-	switch n.kind {
-	case str:
-		if tree.Tag = yaml.NodeTagString; !isPlainString(n.text) {
-			tree.Style = yaml.DoubleQuotedStyle
-		}
-	case mapping:
-		tree.Kind = yaml.MappingNode
-	case sequence:
-		tree.Kind = yaml.SequenceNode
+func (c *change) treeFor(key string, old *yaml.Node) *yaml.Node {
+	if below := c.below[key]; below != nil {
+		below.applyToTree(old)
+	} else if value, ok := c.set[key]; ok {
+		tree := treeOf(&value)
+		tree.LineComment = old.LineComment
+		return tree
 	}
-	for i := range n.kids {
-		tree.Content = append(tree.Content, treeOf(&n.kids[i]))
-	}
-	return tree
-}
-
-// reencode replaces the whole segment, for a change that cannot be spliced in.
-func reencode(s *segment, c *change, newline string) []splice {
-	document, err := decodeYAML(s.text)
-	if err != nil || document == nil || s.isJSON {
-		return nil
-	}
-	document = expanded(document)
-	c.applyToTree(document)
-	var encoded bytes.Buffer
-	sequenceStyle := yaml.SequenceIndentStyle(yaml.DeriveSeqIndentStyle(string(s.text)))
-	if yaml.NewEncoderWithOptions(&encoded, &yaml.EncoderOptions{SeqIndent: sequenceStyle}).Encode(document) != nil {
-		return nil
-	}
-	var out strings.Builder
-	margin := ""
-	if _, marked := cutToken(s.text[:lineEnd(s.text, 0)], "---"); marked {
-		out.WriteString("---" + newline)
-	} else if s.root.kind == sequence { // an item must stay level with its neighbours
-		margin = strings.Repeat(" ", int(s.root.position)-1)
-	}
-	for line := range strings.Lines(encoded.String()) {
-		if line = strings.TrimSuffix(line, "\n"); line != "" {
-			out.WriteString(margin)
-		}
-		out.WriteString(line + newline)
-	}
-	return []splice{{0, len(s.text), out.String()}}
+	return old
 }

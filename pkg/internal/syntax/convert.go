@@ -1,4 +1,4 @@
-package manifest
+package syntax
 
 import (
 	"fmt"
@@ -19,20 +19,20 @@ type converter struct {
 }
 
 type anchored struct {
-	node           node
+	node           Node
 	weight, height int
 	done           bool
 }
 
-func (c *converter) fail(at *yaml.Node, err error) node {
+func (c *converter) fail(at *yaml.Node, err error) Node {
 	if c.err == nil {
 		c.err = &Error{Line: c.linesBefore + at.Line, Err: err}
 	}
-	return node{}
+	return Node{}
 }
 
-func (c *converter) convert(from *yaml.Node, depth int) node {
-	var n node
+func (c *converter) convert(from *yaml.Node, depth int) Node {
+	var n Node
 	switch {
 	case c.err != nil:
 	case from.Kind == yaml.DocumentNode && len(from.Content) > 0:
@@ -44,7 +44,7 @@ func (c *converter) convert(from *yaml.Node, depth int) node {
 	default:
 		n = c.value(from, depth)
 	}
-	n.line, n.position = int32(c.linesBefore+from.Line), int32(from.Column)
+	n.Line, n.Position = int32(c.linesBefore+from.Line), int32(from.Column)
 	return n
 }
 
@@ -60,12 +60,12 @@ func (c *converter) anchor(from *yaml.Node, depth int) *anchored {
 	number, weight, deepest := len(c.anchors), c.weight, c.deepest
 	c.deepest = depth
 	a.node = c.value(from, depth)
-	a.node.anchor, a.weight, a.height, a.done = int32(number), c.weight-weight, c.deepest-depth, true
+	a.node.Anchor, a.weight, a.height, a.done = int32(number), c.weight-weight, c.deepest-depth, true
 	c.deepest = max(c.deepest, deepest)
 	return a
 }
 
-func (c *converter) alias(from *yaml.Node, depth int) node {
+func (c *converter) alias(from *yaml.Node, depth int) Node {
 	target := c.anchor(from.Alias, depth)
 	c.weight += target.weight
 	c.aliased += target.weight
@@ -79,66 +79,66 @@ func (c *converter) alias(from *yaml.Node, depth int) node {
 		return c.fail(from, errTooDeep)
 	}
 	n := target.node
-	n.isAlias = true
+	n.IsAlias = true
 	return n
 }
 
-func (c *converter) value(from *yaml.Node, depth int) node {
+func (c *converter) value(from *yaml.Node, depth int) Node {
 	c.weight += 1 + len(from.Value)/64
 	if c.deepest = max(c.deepest, depth); depth > maxDepth {
 		return c.fail(from, errTooDeep)
 	}
-	n := node{style: styleOf(from)}
+	n := Node{Style: styleOf(from)}
 	switch from.Kind {
 	case yaml.MappingNode:
-		n.kind = mapping
+		n.Kind = Mapping
 	case yaml.SequenceNode:
-		n.kind = sequence
+		n.Kind = Sequence
 	default:
-		n.kind, n.text = scalarKind(from), from.Value
+		n.Kind, n.Text = scalarKind(from), from.Value
 		return n
 	}
-	n.kids = make([]node, len(from.Content))
+	n.Kids = make([]Node, len(from.Content))
 	for i, kid := range from.Content {
-		n.kids[i] = c.convert(kid, depth+1)
+		n.Kids[i] = c.convert(kid, depth+1)
 	}
-	c.templated = c.templated || n.isTemplateAction()
+	c.templated = c.templated || n.IsTemplateAction()
 	return n
 }
 
-func styleOf(n *yaml.Node) style {
+func styleOf(n *yaml.Node) Style {
 	switch {
 	case n.Style&yaml.DoubleQuotedStyle != 0:
-		return doubleQuoted
+		return DoubleQuoted
 	case n.Style&yaml.SingleQuotedStyle != 0:
-		return singleQuoted
+		return SingleQuoted
 	case n.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
-		return blockScalar
+		return BlockScalar
 	case n.Style&yaml.FlowStyle != 0:
-		return flow
+		return Flow
 	}
-	return plain
+	return Plain
 }
 
-func scalarKind(n *yaml.Node) kind {
+func scalarKind(n *yaml.Node) Kind {
 	switch n.ShortTag() {
 	case yaml.NodeTagNull:
-		return null
+		return Null
 	case yaml.NodeTagInt, yaml.NodeTagFloat:
-		return number
+		return Number
 	case yaml.NodeTagBool:
-		return boolean
+		return Boolean
 	case yaml.MergeTag:
-		return mergeKey
+		return MergeKey
 	}
-	if _, ok := parseBool(n.Value); ok && n.Style == 0 {
-		return boolean
+	if _, ok := ParseBool(n.Value); ok && n.Style == 0 {
+		return Boolean
 	}
-	return str
+	return String
 }
 
-// parseBool follows YAML 1.1, as Kubernetes does.
-func parseBool(text string) (value, ok bool) {
+// ParseBool follows YAML 1.1, as Kubernetes does.
+func ParseBool(text string) (value, ok bool) {
 	switch text {
 	case "true", "True", "TRUE", "yes", "Yes", "YES", "y", "Y", "on", "On", "ON":
 		return true, true
@@ -146,4 +146,17 @@ func parseBool(text string) (value, ok bool) {
 		return false, true
 	}
 	return false, false
+}
+
+// Convert reads trees that the YAML library has parsed. Aliases may lead from one to another.
+func Convert(trees []*yaml.Node) ([]Node, error) {
+	var c converter
+	nodes := make([]Node, len(trees))
+	for i, tree := range trees {
+		nodes[i] = c.convert(tree, 0)
+		if c.err != nil {
+			return nil, fmt.Errorf("item %d: %w", i, c.err.Err)
+		}
+	}
+	return nodes, nil
 }

@@ -1,4 +1,4 @@
-package manifest
+package syntax
 
 import (
 	"bytes"
@@ -17,8 +17,8 @@ type jsonReader struct {
 	line, offset int
 }
 
-// parseJSON reads text that is known to be one valid JSON value.
-func parseJSON(text []byte, firstLine int) (node, *Error) {
+// ParseJSON reads text that is known to be one valid JSON value.
+func ParseJSON(text []byte, firstLine int) (Node, *Error) {
 	r := jsonReader{text: text, decoder: json.NewDecoder(bytes.NewReader(text)), line: firstLine}
 	r.decoder.UseNumber()
 	n, err := r.value(0)
@@ -28,36 +28,36 @@ func parseJSON(text []byte, firstLine int) (node, *Error) {
 	return n, nil
 }
 
-func (r *jsonReader) value(depth int) (node, error) {
+func (r *jsonReader) value(depth int) (Node, error) {
 	if depth > maxDepth {
-		return node{}, errTooDeep
+		return Node{}, errTooDeep
 	}
 	start := len(r.text) - len(bytes.TrimLeft(r.text[r.decoder.InputOffset():], " \t\r\n,:"))
 	r.line, r.offset = r.line+countBreaks(r.text[r.offset:start]), start
-	n := node{line: int32(r.line), position: int32(start)}
+	n := Node{Line: int32(r.line), Position: int32(start)}
 	token, err := r.decoder.Token()
 	switch token := token.(type) {
 	case string:
-		n.kind, n.style, n.text = str, doubleQuoted, token
+		n.Kind, n.Style, n.Text = String, DoubleQuoted, token
 	case json.Number:
-		n.kind, n.text = number, string(token)
+		n.Kind, n.Text = Number, string(token)
 	case bool:
-		n.kind, n.text = boolean, strconv.FormatBool(token)
+		n.Kind, n.Text = Boolean, strconv.FormatBool(token)
 	case json.Delim:
-		n.kind, n.style = sequence, flow
+		n.Kind, n.Style = Sequence, Flow
 		if token == '{' {
-			n.kind = mapping
+			n.Kind = Mapping
 		}
 		for r.decoder.More() {
 			kid, err := r.value(depth + 1)
 			if err != nil {
 				return n, err
 			}
-			n.kids = append(n.kids, kid)
+			n.Kids = append(n.Kids, kid)
 		}
 		_, err = r.decoder.Token()
 	default:
-		n.text = "null"
+		n.Text = "null"
 	}
 	return n, err
 }
@@ -75,42 +75,42 @@ func jsonValues(text []byte) (ends []int, err error) {
 	return ends, nil
 }
 
-// appendJSON writes a node as Kubernetes would convert it.
-func appendJSON(out []byte, n *node) []byte {
+// AppendJSON writes a node as Kubernetes would convert it.
+func AppendJSON(out []byte, n *Node) []byte {
 	switch {
-	case n == nil || n.kind == null:
+	case n == nil || n.Kind == Null:
 		return append(out, "null"...)
-	case n.isTemplateAction():
-		return append(out, quoted(templateActionText)...)
-	case n.kind == mapping:
+	case n.IsTemplateAction():
+		return append(out, Quoted(templateActionText)...)
+	case n.Kind == Mapping:
 		out = append(out, '{')
-		entries := n.entries()
+		entries := n.Entries()
 		for i := 0; i < len(entries); i += 2 {
 			if i > 0 {
 				out = append(out, ',')
 			}
-			out = appendJSON(append(append(out, quoted(entries[i].text)...), ':'), &entries[i+1])
+			out = AppendJSON(append(append(out, Quoted(entries[i].Text)...), ':'), &entries[i+1])
 		}
 		return append(out, '}')
-	case n.kind == sequence:
+	case n.Kind == Sequence:
 		out = append(out, '[')
-		for i := range n.kids {
+		for i := range n.Kids {
 			if i > 0 {
 				out = append(out, ',')
 			}
-			out = appendJSON(out, &n.kids[i])
+			out = AppendJSON(out, &n.Kids[i])
 		}
 		return append(out, ']')
-	case n.kind == boolean:
-		value, _ := parseBool(n.text)
+	case n.Kind == Boolean:
+		value, _ := ParseBool(n.Text)
 		return strconv.AppendBool(out, value)
-	case n.kind == number:
-		if whole, err := strconv.ParseInt(n.text, 0, 64); err == nil {
+	case n.Kind == Number:
+		if whole, err := strconv.ParseInt(n.Text, 0, 64); err == nil {
 			return strconv.AppendInt(out, whole, 10)
 		}
-		if value, err := strconv.ParseFloat(strings.ReplaceAll(n.text, "_", ""), 64); err == nil && !math.IsInf(value, 0) && !math.IsNaN(value) {
+		if value, err := strconv.ParseFloat(strings.ReplaceAll(n.Text, "_", ""), 64); err == nil && !math.IsInf(value, 0) && !math.IsNaN(value) {
 			return strconv.AppendFloat(out, value, 'f', -1, 64)
 		}
 	}
-	return append(out, quoted(n.text)...)
+	return append(out, Quoted(n.Text)...)
 }
