@@ -18,7 +18,7 @@ INSTALL_INTO = micromamba create --yes --quiet --override-channels --channel con
 TOOLS = moto=5.1.22 flask flask-cors kubernetes-server=1.34 etcd kubernetes-helm=4 pre-commit go-yq golangci-lint=2.12 actionlint
 
 .PHONY: help example build function refresher test test-unit test-integration test-coverage test-race golden fuzz \
-	fmt vet lint bench snapshot dist image image-multiarch push push-multiarch tools clean
+	fmt vet lint apidiff bench snapshot dist image image-multiarch push push-multiarch tools clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -60,8 +60,8 @@ fuzz: ## Run each fuzz target for 30 seconds
 		done; \
 	done
 
-fmt: ## Format the code
-	gofmt -w $(SOURCES)
+fmt: ## Format the code (make tools)
+	env golangci-lint fmt $(SOURCES)
 
 vet: ## Type-check and vet the code
 	go build ./...
@@ -71,6 +71,9 @@ lint: ## Run gofmt, golangci-lint and actionlint (make tools)
 	@unformatted=$$(gofmt -l $(SOURCES)); [ -z "$$unformatted" ] || { echo "run make fmt: $$unformatted"; exit 1; }
 	env golangci-lint run
 	env actionlint .github/workflows/*.yaml docs/hosts/*/workflow.yaml
+
+apidiff: ## Check the exported API against each release in testdata/released
+	hack/apidiff.sh $(notdir $(wildcard testdata/released/*))
 
 bench: ## Measure beside functions that do nothing, and check the targets
 	@$(GO_BUILD) -o bin/bench/ ./fn/capa-annotator ./hack/bench/...

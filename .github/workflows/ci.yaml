@@ -10,6 +10,8 @@ jobs:
     runs-on: ubuntu-latest
     steps:
     - uses: actions/checkout@v5
+      with:
+        fetch-depth: 0 # make apidiff reads the released commits
     - uses: actions/setup-go@v6
       with:
         go-version: "1.26"

@@ -19,7 +19,15 @@ var cluster string
 
 const groupsPerCluster = 2
 
-var instanceTypes = []string{"m5.large", "m6g.xlarge", "c7i.2xlarge", "r6i.4xlarge", "g5.xlarge", "t3.medium", "i4i.large"}
+var instanceTypes = []string{
+	"m5.large",
+	"m6g.xlarge",
+	"c7i.2xlarge",
+	"r6i.4xlarge",
+	"g5.xlarge",
+	"t3.medium",
+	"i4i.large",
+}
 
 // writeFleet streams, since a child's peak memory counts from its parent's.
 func writeFleet(path string, clusters int, asResourceList bool) error {

@@ -40,7 +40,7 @@ type bench struct {
 }
 
 func (b *bench) built(name, binary string) program {
-	return program{name, []string{filepath.Join(b.folder, binary)}}
+	return program{name: name, command: []string{filepath.Join(b.folder, binary)}}
 }
 
 func (b *bench) compare(form string) error {
@@ -50,14 +50,15 @@ func (b *bench) compare(form string) error {
 		all = append(all, b.built("kpt SDK, doing nothing", "noop-kpt"))
 	}
 	if yq, err := exec.LookPath("yq"); err == nil {
-		all = append(all, program{"yq .", []string{yq, "."}})
+		all = append(all, program{name: "yq .", command: []string{yq, "."}})
 	} else {
 		fmt.Println("\nyq is not on PATH, and is left out.")
 	}
 	inputs := map[int]string{}
 	for _, clusters := range []int{1, fleetClusters, 10 * fleetClusters} {
 		var err error
-		if inputs[clusters], err = b.input(form, clusters, pair[0]); err != nil {
+		inputs[clusters], err = b.input(form, clusters, pair[0])
+		if err != nil {
 			return err
 		}
 	}
@@ -71,8 +72,8 @@ func (b *bench) compare(form string) error {
 	}
 	// Ten short runs meet as much of the machine's noise as one long one.
 	growth, err := table(form+", capa-annotator", []trial{
-		{program{"ten fleets", pair[0].command}, inputs[10*fleetClusters], 1},
-		{program{"one fleet", pair[0].command}, inputs[fleetClusters], 10},
+		{program: program{name: "ten fleets", command: pair[0].command}, input: inputs[10*fleetClusters], repeats: 1},
+		{program: program{name: "one fleet", command: pair[0].command}, input: inputs[fleetClusters], repeats: 10},
 	}, 9)
 	if err != nil {
 		return err
@@ -101,7 +102,7 @@ func (b *bench) input(form string, clusters int, annotator program) (string, err
 func eachOn(input string, programs []program) []trial {
 	var trials []trial
 	for _, p := range programs {
-		trials = append(trials, trial{p, input, 1})
+		trials = append(trials, trial{program: p, input: input, repeats: 1})
 	}
 	return trials
 }
@@ -121,7 +122,8 @@ func table(title string, trials []trial, rounds int) ([]cost, error) {
 func (b *bench) judge(name string, ratio, target float64) {
 	verdict := "met"
 	if ratio > target {
-		verdict, b.missed = "MISSED", true
+		verdict = "MISSED"
+		b.missed = true
 	}
 	b.verdicts += fmt.Sprintf("| %s | %.2f | %v | %s |\n", name, ratio, target, verdict)
 }

@@ -40,9 +40,9 @@ func (t trial) sample() (cost, error) {
 		if err != nil {
 			return cost{}, err
 		}
-		sum = cost{sum.time + c.time, sum.mib + c.mib}
+		sum = cost{time: sum.time + c.time, mib: sum.mib + c.mib}
 	}
-	return cost{sum.time / time.Duration(t.repeats), sum.mib / float64(t.repeats)}, nil
+	return cost{time: sum.time / time.Duration(t.repeats), mib: sum.mib / float64(t.repeats)}, nil
 }
 
 // measure gives each trial's medians. The trials take turns, so that a machine
@@ -76,12 +76,14 @@ func (p program) run(input string, output io.Writer) (cost, error) {
 	}
 	defer func() { _ = file.Close() }()
 	cmd := exec.Command(p.command[0], p.command[1:]...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bufio.NewReader(file), output, os.Stderr
+	cmd.Stdin = bufio.NewReader(file)
+	cmd.Stdout = output
+	cmd.Stderr = os.Stderr
 	start := time.Now()
 	if err := cmd.Run(); err != nil {
 		return cost{}, fmt.Errorf("%s: %w", p.name, err)
 	}
-	c := cost{time.Since(start), float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024}
+	c := cost{time: time.Since(start), mib: float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024}
 	if runtime.GOOS == "darwin" { // which counts in bytes
 		c.mib /= 1024
 	}

@@ -6,7 +6,6 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/fn/framework"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/capa-annotator/capa-annotator/pkg/internal/catalog"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/config"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
@@ -14,24 +13,16 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/splice"
 )
 
-// Config is the spec of a CapacityAnnotator; its zero value is the defaults.
-// Each key in docs/config.md is a field, such as Resources or DefaultRegion.
-type Config = config.Config
-
-// InstanceType is an entry of Config's InstanceTypes. Name, VCPUs, MemoryMiB
-// and Architecture are enough for a new type.
-type InstanceType = catalog.InstanceType
-
 // Processor takes its config from each ResourceList's functionConfig. Its error
 // is the [framework.Results] that are errors.
 func Processor() framework.ResourceListProcessor {
-	return processor(func(list *framework.ResourceList) (Config, error) {
+	return processor(func(list *framework.ResourceList) (config.Config, error) {
 		if list.FunctionConfig.IsNilOrEmpty() {
-			return Config{}, nil
+			return config.Config{}, nil
 		}
 		resources, err := manifest.FromNodes([]*yaml.Node{list.FunctionConfig.YNode()})
 		if err != nil {
-			return Config{}, err
+			return config.Config{}, err
 		}
 		return config.Decode(resources[0].Root())
 	})
@@ -39,10 +30,10 @@ func Processor() framework.ResourceListProcessor {
 
 // ProcessorWith is [Processor] with a fixed config; the functionConfig is then the caller's own.
 func ProcessorWith(c Config) framework.ResourceListProcessor {
-	return processor(func(*framework.ResourceList) (Config, error) { return c, nil })
+	return processor(func(*framework.ResourceList) (config.Config, error) { return config.Config(c), nil })
 }
 
-type processor func(*framework.ResourceList) (Config, error)
+type processor func(*framework.ResourceList) (config.Config, error)
 
 func (p processor) Process(list *framework.ResourceList) error {
 	findings := p.annotate(list)
@@ -89,11 +80,19 @@ func (p processor) annotate(list *framework.ResourceList) []finding.Finding {
 }
 
 func resultOf(f finding.Finding) *framework.Result {
-	result := &framework.Result{Message: f.Message, Severity: framework.Severity(f.Severity), Tags: map[string]string{"code": f.Kind.Code}}
+	result := &framework.Result{
+		Message:  f.Message,
+		Severity: framework.Severity(f.Severity),
+		Tags:     map[string]string{"code": f.Kind.Code},
+	}
 	r := f.Resource
 	if r.Kind != "" {
 		result.ResourceRef = &yaml.ResourceIdentifier{
-			TypeMeta: yaml.TypeMeta{APIVersion: r.APIVersion, Kind: r.Kind}, NameMeta: yaml.NameMeta{Name: r.Name, Namespace: r.Namespace},
+			TypeMeta: yaml.TypeMeta{
+				APIVersion: r.APIVersion,
+				Kind:       r.Kind,
+			},
+			NameMeta: yaml.NameMeta{Name: r.Name, Namespace: r.Namespace},
 		}
 	}
 	if f.Field != "" {

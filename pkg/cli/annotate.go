@@ -71,7 +71,7 @@ func (o *outcome) edited() []splice.Edited {
 	}
 	attempts := parallel.Map(o.input.Files, func(file *manifest.File) attempt {
 		edited, err := splice.Apply(file, editsOf[file])
-		return attempt{edited, err}
+		return attempt{file: edited, err: err}
 	})
 	var files []splice.Edited
 	for _, done := range attempts {

@@ -43,7 +43,8 @@ func (c *configFlags) addConfigFlags(root *cobra.Command) {
 		value := &optionFlag{Option: option}
 		c.options = append(c.options, value)
 		if flag := flags.VarPF(value, option.Flag, "", option.Usage); option.Type() == "bool" {
-			flag.NoOptDefVal, flag.DefValue = "true", ""
+			flag.NoOptDefVal = "true"
+			flag.DefValue = ""
 		}
 		if choices := config.Choices[option.Key]; choices != nil {
 			_ = root.RegisterFlagCompletionFunc(option.Flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
@@ -85,7 +86,9 @@ func readConfig(path string) (config.Config, error) {
 		return config.Config{}, errors.New(path + ": the config is empty")
 	}
 	if len(documents) > 1 {
-		return config.Config{}, errors.New(path + ": a config is one document; to annotate manifests, use the annotate command")
+		return config.Config{}, errors.New(
+			path + ": a config is one document; to annotate manifests, use the annotate command",
+		)
 	}
 	cfg, err := config.Decode(documents[0])
 	// Under kustomize the path is relative to the kustomization, which the config lies beside.

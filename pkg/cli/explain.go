@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/explain"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/pipeline"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/fleet"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/suggest"
 )
 
@@ -21,20 +21,29 @@ func (a *app) explainCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		groups, err := groupsNamed(o.Groups, *name)
+		o.Fleet.Groups, err = groupsNamed(o.Fleet.Groups, *name)
 		if err != nil {
 			return err
 		}
-		return cmp.Or(a.show(explain.Groups(groups), format), o.exit())
+		return cmp.Or(a.show(explain.Groups(o.Fleet), format), o.exit())
 	}
 	return cmd
 }
 
-func groupsNamed(groups []*pipeline.Group, name string) ([]*pipeline.Group, error) {
-	var found []*pipeline.Group
+func groupsNamed(groups []*fleet.Group, name string) ([]*fleet.Group, error) {
+	var found []*fleet.Group
 	var names []string
 	for _, g := range groups {
-		if names = append(names, g.Name); slices.Contains([]string{"", g.Name, g.Namespace() + "/" + g.Name, g.Cluster.Name + "/" + g.Name}, name) {
+		names = append(names, g.Declared.Name)
+		if slices.Contains(
+			[]string{
+				"",
+				g.Declared.Name,
+				g.Declared.Namespace() + "/" + g.Declared.Name,
+				g.Declared.Cluster.Name + "/" + g.Declared.Name,
+			},
+			name,
+		) {
 			found = append(found, g)
 		}
 	}

@@ -41,7 +41,18 @@ func findingsJSON(findings []finding.Finding) []byte {
 	}
 	entries := []entry{}
 	for _, f := range findings {
-		entries = append(entries, entry{f.Kind.Code, f.Severity, f.Message, f.Resource.String(), f.Field, f.Resource.File, f.Line})
+		entries = append(
+			entries,
+			entry{
+				Code:     f.Kind.Code,
+				Severity: f.Severity,
+				Message:  f.Message,
+				Resource: f.Resource.String(),
+				Field:    f.Field,
+				File:     f.Resource.File,
+				Line:     f.Line,
+			},
+		)
 	}
 	return indentedJSON(map[string][]entry{"findings": entries})
 }
@@ -54,7 +65,11 @@ func repositoryPath(f finding.Finding) string {
 	return filepath.ToSlash(filepath.Clean(f.Resource.File))
 }
 
-var githubCommands = map[finding.Severity]string{finding.Error: "error", finding.Warning: "warning", finding.Info: "notice"}
+var githubCommands = map[finding.Severity]string{
+	finding.Error:   "error",
+	finding.Warning: "warning",
+	finding.Info:    "notice",
+}
 
 // findingsGitHub gives workflow commands, escaped so that users' text cannot start one.
 func findingsGitHub(findings []finding.Finding) (out []byte) {
@@ -68,7 +83,14 @@ func findingsGitHub(findings []finding.Finding) (out []byte) {
 				location += fmt.Sprintf("line=%d,", f.Line)
 			}
 		}
-		out = fmt.Appendf(out, "::%s %stitle=%s::%s\n", githubCommands[f.Severity], location, f.Kind.Code, message.Replace(text.Plain(f.Summary())))
+		out = fmt.Appendf(
+			out,
+			"::%s %stitle=%s::%s\n",
+			githubCommands[f.Severity],
+			location,
+			f.Kind.Code,
+			message.Replace(text.Plain(f.Summary())),
+		)
 	}
 	return out
 }

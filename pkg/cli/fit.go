@@ -27,7 +27,8 @@ given with the workload take their share of both. The exit code is 1 if a worklo
 			return errors.New("the workload and the groups cannot both come from stdin")
 		}
 		workloads := input.Load(*files, a.stdin)
-		if a.warn(workloads.Unreadable); workloads.Unreadable != nil {
+		a.warn(workloads.Unreadable)
+		if workloads.Unreadable != nil {
 			return exitUnusable
 		}
 		o, err := a.inspect(paths)
@@ -35,7 +36,7 @@ given with the workload take their share of both. The exit code is 1 if a worklo
 			return err
 		}
 		a.warn(workloads.Notes(o.settings))
-		answer, err := fit.Judge(workloads.Resources, o.Groups)
+		answer, err := fit.Judge(workloads.Resources, o.Fleet)
 		if err != nil {
 			return err
 		}
@@ -48,5 +49,6 @@ given with the workload take their share of both. The exit code is 1 if a worklo
 }
 
 func bothReadStdin(flagPaths, argumentPaths []string) bool {
-	return slices.Contains(flagPaths, input.Stdin) && (len(argumentPaths) == 0 || slices.Contains(argumentPaths, input.Stdin))
+	return slices.Contains(flagPaths, input.Stdin) &&
+		(len(argumentPaths) == 0 || slices.Contains(argumentPaths, input.Stdin))
 }

@@ -84,7 +84,14 @@ writes the same back, annotated. CONFIG-FILE is how kustomize's older exec plugi
 	}
 
 	a.addConfigFlags(root)
-	root.AddCommand(a.annotateCommand(), a.checkCommand(), a.explainCommand(), a.reportCommand(), a.fitCommand(), a.typesCommand())
+	root.AddCommand(
+		a.annotateCommand(),
+		a.checkCommand(),
+		a.explainCommand(),
+		a.reportCommand(),
+		a.fitCommand(),
+		a.typesCommand(),
+	)
 	return root
 }
 

@@ -33,7 +33,8 @@ func (a *app) process(paths []string, mode pipeline.Mode) (*outcome, error) {
 		o.Findings = append(o.Findings, config.FindingOf(err))
 	}
 	if o.Findings == nil {
-		o.settings, o.Result = settings, pipeline.Run(o.input.Resources, settings, mode, o.input.Notes(settings)...)
+		o.settings = settings
+		o.Result = pipeline.Run(o.input.Resources, settings, mode, o.input.Notes(settings)...)
 	}
 	return o, nil
 }
@@ -45,7 +46,8 @@ func (a *app) inspect(paths []string) (*outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	if a.warn(o.Findings); o.settings == nil {
+	a.warn(o.Findings)
+	if o.settings == nil {
 		return nil, exitUnusable
 	}
 	return o, nil

@@ -13,7 +13,8 @@ import (
 func (a *app) reportCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "report [PATH...]", Short: "Show the compute that the manifests declare"}
 	format := outputFlag(cmd, "table", "json", "yaml", "markdown")
-	basePaths := cmd.Flags().StringArray("base", nil, "another rendering, as a file or a folder: print only what changed from it")
+	basePaths := cmd.Flags().
+		StringArray("base", nil, "another rendering, as a file or a folder: print only what changed from it")
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
 		if bothReadStdin(*basePaths, paths) {
 			return errors.New("the base and the input cannot both come from stdin")
@@ -23,7 +24,7 @@ func (a *app) reportCommand() *cobra.Command {
 			return err
 		}
 		if len(*basePaths) == 0 {
-			return cmp.Or(a.show(head.rendering().Report, format), head.exit())
+			return cmp.Or(a.show(report.Build(head.Fleet, head.settings.Catalog), format), head.exit())
 		}
 		// The base's findings are not this change's, unless it cannot be read at all.
 		base, err := a.process(*basePaths, pipeline.Inspect)
@@ -34,11 +35,7 @@ func (a *app) reportCommand() *cobra.Command {
 			a.warn(base.Findings)
 			return exitUnusable
 		}
-		return cmp.Or(a.show(report.Compare(base.rendering(), head.rendering()), format), head.exit())
+		return cmp.Or(a.show(report.Compare(base.Fleet, head.Fleet, head.settings.Catalog), format), head.exit())
 	}
 	return cmd
-}
-
-func (o *outcome) rendering() report.Rendering {
-	return report.Rendering{Report: report.Build(o.input.Resources, o.Result, o.settings), Resources: o.input.Resources}
 }

@@ -59,19 +59,29 @@ var sarifLinks = strings.NewReplacer("](", `\](`)
 
 func findingsSARIF(findings []finding.Finding) []byte {
 	run := sarifRun{Results: []sarifResult{}}
-	driver := sarifDriver{"capa-annotator", version.String(), []sarifRule{}}
+	driver := sarifDriver{Name: "capa-annotator", Version: version.String(), Rules: []sarifRule{}}
 	for _, f := range findings {
-		if rule := (sarifRule{f.Kind.Code, sarifText{f.Kind.Doc}}); !slices.Contains(driver.Rules, rule) {
+		if rule := (sarifRule{ID: f.Kind.Code, ShortDescription: sarifText{f.Kind.Doc}}); !slices.Contains(
+			driver.Rules,
+			rule,
+		) {
 			driver.Rules = append(driver.Rules, rule)
 		}
-		result := sarifResult{RuleID: f.Kind.Code, Level: sarifLevels[f.Severity], Message: sarifText{sarifLinks.Replace(f.Summary())}}
+		result := sarifResult{
+			RuleID:  f.Kind.Code,
+			Level:   sarifLevels[f.Severity],
+			Message: sarifText{sarifLinks.Replace(f.Summary())},
+		}
 		if path := repositoryPath(f); path != "" {
 			var location sarifLocation
-			location.Physical.Artifact.URI, location.Physical.Region.StartLine = (&url.URL{Path: path}).String(), f.Line
+			location.Physical.Artifact.URI = (&url.URL{Path: path}).String()
+			location.Physical.Region.StartLine = f.Line
 			result.Locations = append(result.Locations, location)
 		}
 		run.Results = append(run.Results, result)
 	}
 	run.Tool.Driver = driver
-	return indentedJSON(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
+	return indentedJSON(
+		sarifLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}},
+	)
 }

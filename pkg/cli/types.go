@@ -15,7 +15,8 @@ func (a *app) typesCommand() *cobra.Command {
   capa-annotator types --accelerated --arch arm64 --offered-in eu-central-1`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	format, flags := outputFlag(cmd, "table", "json"), cmd.Flags()
+	format := outputFlag(cmd, "table", "json")
+	flags := cmd.Flags()
 	flags.StringVar(&filter.Architecture, "arch", "", "only amd64, or arm64")
 	flags.BoolVar(&filter.Accelerated, "accelerated", false, "only types with an accelerator")
 	flags.IntVar(&filter.MinVCPUs, "min-vcpus", 0, "only types with at least this many vCPUs")

@@ -32,7 +32,8 @@ func instanceType(info types.InstanceTypeInfo) catalog.InstanceType {
 		t.Architecture = architecture(info.ProcessorInfo.SupportedArchitectures)
 	}
 	if info.EbsInfo != nil {
-		t.EBSAttachments, t.EBSLimit = count(info.EbsInfo.MaximumEbsAttachments), string(info.EbsInfo.AttachmentLimitType)
+		t.EBSAttachments = count(info.EbsInfo.MaximumEbsAttachments)
+		t.EBSLimit = string(info.EbsInfo.AttachmentLimitType)
 	}
 	if info.PlacementGroupInfo != nil {
 		t.PlacementStrategies = sortedNames(info.PlacementGroupInfo.SupportedStrategies)
@@ -66,13 +67,15 @@ func setNetwork(t *catalog.InstanceType, network *types.NetworkInfo) {
 		}
 	}
 	t.IPv4PerInterface = count(network.Ipv4AddressesPerInterface)
-	t.IPv6, t.EFA = network.Ipv6Supported, network.EfaSupported
+	t.IPv6 = network.Ipv6Supported
+	t.EFA = network.EfaSupported
 }
 
 func setAccelerators(t *catalog.InstanceType, info types.InstanceTypeInfo) {
 	add := func(resource string, model *string, devices int) {
 		if resource != "" && devices > 0 {
-			t.Accelerator, t.AcceleratorModel = resource, aws.ToString(model)
+			t.Accelerator = resource
+			t.AcceleratorModel = aws.ToString(model)
 			t.AcceleratorCount = new(catalog.Accelerators(t) + devices)
 		}
 	}
@@ -84,7 +87,8 @@ func setAccelerators(t *catalog.InstanceType, info types.InstanceTypeInfo) {
 		for _, gpu := range info.GpuInfo.Gpus {
 			devices := count(gpu.Count)
 			if devices == 0 {
-				devices, t.FractionalGPU = count(gpu.LogicalGpuCount), new(true)
+				devices = count(gpu.LogicalGpuCount)
+				t.FractionalGPU = new(true)
 			}
 			add(gpuResources[strings.ToLower(aws.ToString(gpu.Manufacturer))], gpu.Name, devices)
 		}

@@ -56,7 +56,12 @@ func refreshCommand() *cobra.Command {
 	flags.DurationVar(&o.timeout, "timeout", 30*time.Minute, "give up after this long")
 	flags.StringVar(&o.header.Date, "date", "", "the data's date, when the endpoint replays a recording (default: now)")
 	flags.StringVar(&o.header.Source, "source", "", "the data's source, for the header")
-	flags.BoolVar(&o.ignoreOptIn, "ignore-opt-in", false, "ask disabled regions too; a recording answers for them, and AWS does not")
+	flags.BoolVar(
+		&o.ignoreOptIn,
+		"ignore-opt-in",
+		false,
+		"ask disabled regions too; a recording answers for them, and AWS does not",
+	)
 	return cmd
 }
 
@@ -74,7 +79,11 @@ func (o *refreshOptions) validate() error {
 			return fmt.Errorf("%q is no region's name", region)
 		}
 		if first := o.regions[0]; catalog.Partition(region) != catalog.Partition(first) {
-			return fmt.Errorf("%s and %s are in different partitions, which share no credentials; make a snapshot of each", first, region)
+			return fmt.Errorf(
+				"%s and %s are in different partitions, which share no credentials; make a snapshot of each",
+				first,
+				region,
+			)
 		}
 	}
 	o.header.Date = cmp.Or(o.header.Date, time.Now().UTC().Format(time.RFC3339))
@@ -109,7 +118,12 @@ func (o *refreshOptions) refresh(cmd *cobra.Command) error {
 			cmd.PrintErrf("warning: %s vanished: %s\n", text.Count(len(gone), "type"), text.Some(gone, 100))
 		}
 	}
-	cmd.PrintErrf("wrote %s: %s, %s\n", o.file, text.Count(len(snapshot.Types), "type"), text.Count(len(snapshot.Regions), "region"))
+	cmd.PrintErrf(
+		"wrote %s: %s, %s\n",
+		o.file,
+		text.Count(len(snapshot.Types), "type"),
+		text.Count(len(snapshot.Regions), "region"),
+	)
 	return nil
 }
 
@@ -120,7 +134,8 @@ func (o *refreshOptions) fetch(ctx context.Context, stderr io.Writer) (*catalog.
 	if err != nil {
 		return nil, err
 	}
-	s.ignoreOptIn, s.progress = o.ignoreOptIn, func(int, int) {}
+	s.ignoreOptIn = o.ignoreOptIn
+	s.progress = func(int, int) {}
 	if file, ok := stderr.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 		s.progress = func(done, total int) { _, _ = fmt.Fprintf(file, "\r%d of %d regions", done, total) }
 		defer func() { _, _ = fmt.Fprint(file, "\r\x1b[K") }()
@@ -147,7 +162,11 @@ func printConfig(out io.Writer, snapshot *catalog.Snapshot, names []string) erro
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		t, ok := snapshot.Types[name]
 		if !ok {
-			return fmt.Errorf("no region that was asked has the type %q; %s", name, suggest.Hint(name, slices.Sorted(maps.Keys(snapshot.Types))))
+			return fmt.Errorf(
+				"no region that was asked has the type %q; %s",
+				name,
+				suggest.Hint(name, slices.Sorted(maps.Keys(snapshot.Types))),
+			)
 		}
 		block.InstanceTypes = append(block.InstanceTypes, t)
 	}

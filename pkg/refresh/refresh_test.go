@@ -11,7 +11,8 @@ import (
 
 // goodFile gives the path of a sound snapshot from 2026-01-01, and its content.
 func goodFile(t *testing.T) (path, content string) {
-	path, content = filepath.Join(t.TempDir(), "snapshot.txt"), contentOf("testdata/before.txt")
+	path = filepath.Join(t.TempDir(), "snapshot.txt")
+	content = contentOf("testdata/before.txt")
 	if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
 		t.Fatal(err)
 	}

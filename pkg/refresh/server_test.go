@@ -51,8 +51,10 @@ func serveEC2(t *testing.T, refuse func(call) string) {
 		set, items := answerTo(c, r.FormValue("LocationType"))
 		from, _ := strconv.Atoi(r.FormValue("NextToken"))
 		next := ""
-		if items = items[from:]; len(items) > 2 && c.action != "DescribeRegions" {
-			items, next = items[:2], fmt.Sprintf("<nextToken>%d</nextToken>", from+2)
+		items = items[from:]
+		if len(items) > 2 && c.action != "DescribeRegions" {
+			items = items[:2]
+			next = fmt.Sprintf("<nextToken>%d</nextToken>", from+2)
 		}
 		_, _ = fmt.Fprintf(w, "<%sResponse><%s>%s</%[2]s>%[4]s</%[1]sResponse>", c.action, set, strings.Join(items, ""), next)
 	}))
@@ -76,7 +78,8 @@ func answerTo(c call, locationType string) (set string, items []string) {
 		}
 		suffixes := []string{""}
 		if locationType == "availability-zone" {
-			if suffixes = []string{"a"}; name == "m5.large" {
+			suffixes = []string{"a"}
+			if name == "m5.large" {
 				suffixes = []string{"a", "b", "-nyc-1a"}
 			}
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+	"github.com/aws/smithy-go"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/catalog"
@@ -52,7 +53,8 @@ func connect(ctx context.Context, regions []string) (*survey, error) {
 	}
 	client := ec2.NewFromConfig(cfg, func(o *ec2.Options) {
 		o.Retryer = retry.NewStandard(func(r *retry.StandardOptions) {
-			r.MaxAttempts, r.RateLimiter = cmp.Or(cfg.RetryMaxAttempts, defaultAttempts), ratelimit.None
+			r.MaxAttempts = cmp.Or(cfg.RetryMaxAttempts, defaultAttempts)
+			r.RateLimiter = ratelimit.None
 		})
 	})
 	return &survey{client: client, customEndpoint: client.Options().BaseEndpoint != nil}, nil
@@ -85,7 +87,8 @@ func (s *survey) snapshot(ctx context.Context, regions []string) (*catalog.Snaps
 	done := 0
 	for i, region := range regions {
 		group.Go(func() (err error) {
-			if answers[i], err = s.region(ctx, region); err != nil {
+			answers[i], err = s.region(ctx, region)
+			if err != nil {
 				return err
 			}
 			mu.Lock()
@@ -113,7 +116,10 @@ type answer struct {
 func (s *survey) region(ctx context.Context, region string) (answer, error) {
 	var a answer
 	in := func(o *ec2.Options) { o.Region = region }
-	pages := ec2.NewDescribeInstanceTypesPaginator(s.client, &ec2.DescribeInstanceTypesInput{MaxResults: aws.Int32(typesPerPage)})
+	pages := ec2.NewDescribeInstanceTypesPaginator(
+		s.client,
+		&ec2.DescribeInstanceTypesInput{MaxResults: aws.Int32(typesPerPage)},
+	)
 	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx, in)
 		if err != nil {
@@ -150,7 +156,8 @@ func (a answer) addTo(snapshot *catalog.Snapshot, region string) {
 	}
 	var zones []string
 	for _, offering := range a.offerings {
-		name, location := string(offering.InstanceType), aws.ToString(offering.Location)
+		name := string(offering.InstanceType)
+		location := aws.ToString(offering.Location)
 		snapshot.Offerings[name] = insertSorted(snapshot.Offerings[name], location)
 		if location != region {
 			zones = insertSorted(zones, location)
@@ -168,8 +175,11 @@ func insertSorted(names []string, name string) []string {
 
 func callFailed(region, action string, err error) error {
 	if apiErr, ok := errors.AsType[smithy.APIError](err); ok && apiErr.ErrorCode() == "UnauthorizedOperation" {
-		return fmt.Errorf("region %s: the call was denied (UnauthorizedOperation); allow ec2:%s, or name the regions you may use with --region",
-			region, action)
+		return fmt.Errorf(
+			"region %s: the call was denied (UnauthorizedOperation); allow ec2:%s, or name the regions you may use with --region",
+			region,
+			action,
+		)
 	}
 	return fmt.Errorf("region %s: %w", region, err)
 }

@@ -8,7 +8,9 @@ import (
 )
 
 func main() {
-	if err := fn.AsMain(fn.ResourceListProcessorFunc(func(*fn.ResourceList) (bool, error) { return true, nil })); err != nil {
+	if err := fn.AsMain(
+		fn.ResourceListProcessorFunc(func(*fn.ResourceList) (bool, error) { return true, nil }),
+	); err != nil {
 		log.Fatal(err)
 	}
 }

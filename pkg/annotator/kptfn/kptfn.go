@@ -49,7 +49,12 @@ func adapt(processor framework.ResourceListProcessor) fn.ResourceListProcessorFu
 func resultOf(r *framework.Result) *fn.Result {
 	result := &fn.Result{Message: r.Message, Severity: fn.Severity(r.Severity), Tags: r.Tags}
 	if ref := r.ResourceRef; ref != nil {
-		result.ResourceRef = &fn.ResourceRef{APIVersion: ref.APIVersion, Kind: ref.Kind, Name: ref.Name, Namespace: ref.Namespace}
+		result.ResourceRef = &fn.ResourceRef{
+			APIVersion: ref.APIVersion,
+			Kind:       ref.Kind,
+			Name:       ref.Name,
+			Namespace:  ref.Namespace,
+		}
 	}
 	if r.Field != nil {
 		result.Field = &fn.Field{Path: r.Field.Path}

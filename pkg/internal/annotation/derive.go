@@ -4,8 +4,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/catalog"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/node"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/nodegroup"
 )
 
 // Policy is what to do with a user's entry that differs from the derived one.
@@ -28,11 +28,12 @@ type Options struct {
 }
 
 // Derive gives the entries that describe a node.
-func Derive(g *nodegroup.Group, n *node.Node, o Options) []Entry {
+func Derive(g *declared.Group, n *node.Node, o Options) []Entry {
 	entries := make([]Entry, 0, len(writtenKeys)+len(n.Labels)+len(n.Taints))
 	add := func(key, text string, source node.Source, fact bool) {
 		e := newEntry(key, text)
-		e.bootstrap, e.fact = source.Bootstrap, fact
+		e.bootstrap = source.Bootstrap
+		e.fact = fact
 		entries = append(entries, e)
 	}
 	amount := func(key string, a node.Amount, format func(int64) string) {
@@ -49,7 +50,7 @@ func Derive(g *nodegroup.Group, n *node.Node, o Options) []Entry {
 	}
 	// OpenShift's controller shuffles a longer list on every pass, and its
 	// autoscaler reads the spec's labels and taints itself.
-	onOpenShift := g.Manager == nodegroup.OpenShift
+	onOpenShift := g.Manager == declared.OpenShift
 
 	for _, label := range n.Labels {
 		if isArch := label.Key == corev1.LabelArchStable; isArch || !onOpenShift || o.OpenShiftLabels {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/node"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/nodegroup"
 )
 
 // Entry is one scalar annotation, or one item of a list.
@@ -24,7 +24,8 @@ func newEntry(key, text string) Entry {
 	e := Entry{Key: key, Text: text}
 	if key == Taints {
 		taint := e.Taint()
-		e.name, e.effect = taint.Key, taint.Effect
+		e.name = taint.Key
+		e.effect = taint.Effect
 	} else if isList(key) {
 		e.name, _, _ = strings.Cut(text, "=")
 	}
@@ -57,8 +58,8 @@ func join(entries []Entry) string {
 	return strings.Join(texts, ",")
 }
 
-// rivals reports whether two entries speak of the same thing.
-func (e Entry) rivals(other Entry) bool {
+// sameSubject reports whether two entries speak of the same thing.
+func (e Entry) sameSubject(other Entry) bool {
 	return e.Key == other.Key && e.name == other.name && e.effect == other.effect
 }
 
@@ -76,7 +77,7 @@ func (e Entry) agrees(other Entry) bool {
 }
 
 // Taint reads an item of the taints list.
-func (e Entry) Taint() nodegroup.Taint { return nodegroup.ParseTaint(nodegroup.Value{Text: e.Text}) }
+func (e Entry) Taint() declared.Taint { return declared.ParseTaint(declared.Value{Text: e.Text}) }
 
 // skipName is what the skip annotation calls the entry.
 func (e Entry) skipName() string {

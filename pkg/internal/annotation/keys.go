@@ -9,7 +9,7 @@ package annotation
 import (
 	"strings"
 
-	"github.com/capa-annotator/capa-annotator/pkg/internal/nodegroup"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 )
 
 const (
@@ -51,14 +51,14 @@ func shortName(key string) string { return key[strings.IndexByte(key, '/')+1:] }
 
 // HasCapacity reports whether the group has the cpu and memory values without
 // which its autoscaler ignores it at zero replicas.
-func HasCapacity(g *nodegroup.Group) bool {
+func HasCapacity(g *declared.Group) bool {
 	has := func(key, openShiftKey string) bool {
-		return g.Annotation(key).Text != "" || g.Manager == nodegroup.OpenShift && g.Annotation(openShiftKey).Text != ""
+		return g.Annotation(key).Text != "" || g.Manager == declared.OpenShift && g.Annotation(openShiftKey).Text != ""
 	}
 	return has(CPU, OpenShiftCPU) && has(Memory, OpenShiftMemory)
 }
 
 // Needed reports whether the group cannot work without being annotated.
-func Needed(g *nodegroup.Group) bool {
-	return g.Annotated() && !g.ScaledElsewhere() && g.Scaling.FromZero() && !HasCapacity(g)
+func Needed(g *declared.Group) bool {
+	return g.TakesAnnotations() && !g.ScaledElsewhere() && g.Scaling.FromZero() && !HasCapacity(g)
 }

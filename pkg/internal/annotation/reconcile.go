@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/catalog"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/node"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/nodegroup"
 )
 
 // Change is what annotating does to one group.
@@ -21,7 +21,7 @@ type Change struct {
 func (c Change) Empty() bool { return len(c.Set) == 0 && len(c.Remove) == 0 }
 
 // Value gives an annotation as the group has it after the change.
-func (c Change) Value(g *nodegroup.Group, key string) string {
+func (c Change) Value(g *declared.Group, key string) string {
 	if value, ok := c.Set[key]; ok {
 		return value
 	}
@@ -32,13 +32,20 @@ func (c Change) Value(g *nodegroup.Group, key string) string {
 }
 
 // Reconcile applies the ownership rules to a group whose node is known.
-func Reconcile(g *nodegroup.Group, n *node.Node, o Options) (Change, []finding.Finding) {
-	r := reconciler{group: g, options: o, skips: skipsOf(g), derived: Derive(g, n, o), change: Change{Set: map[string]string{}}}
+func Reconcile(g *declared.Group, n *node.Node, o Options) (Change, []finding.Finding) {
+	r := reconciler{
+		group:   g,
+		options: o,
+		skips:   skipsOf(g),
+		derived: Derive(g, n, o),
+		change:  Change{Set: map[string]string{}},
+	}
 	var version int
-	if r.before, version = parseRecord(g.Annotations[managedKey].Text); version > recordVersion {
+	r.before, version = parseRecord(g.Annotations[managedKey].Text)
+	if version > recordVersion {
 		return Change{}, nil // Validate says why
 	}
-	r.sizedBasis = sizedBasis(n, o)
+	r.hardwareBasis = hardwareBasis(n, o)
 	r.noAccelerator = n.Accelerator == "" && o.AutoscalerDialect
 	r.yieldAccelerators()
 	for _, key := range writtenKeys {
@@ -48,8 +55,8 @@ func Reconcile(g *nodegroup.Group, n *node.Node, o Options) (Change, []finding.F
 	return r.change, r.findings
 }
 
-// sizedBasis names all that a sized entry depends on, apart from the bootstrap config.
-func sizedBasis(n *node.Node, o Options) func(key string) string {
+// hardwareBasis names all that a sized entry depends on, apart from the bootstrap config.
+func hardwareBasis(n *node.Node, o Options) func(key string) string {
 	types := statedBasis
 	for _, t := range n.Types {
 		types += " " + t.Name
@@ -68,11 +75,11 @@ func sizedBasis(n *node.Node, o Options) func(key string) string {
 }
 
 type reconciler struct {
-	group         *nodegroup.Group
+	group         *declared.Group
 	options       Options
 	skips         skipList
 	derived       []Entry
-	sizedBasis    func(key string) string
+	hardwareBasis func(key string) string
 	noAccelerator bool
 	// countIsTheirs says that gpu-count is the user's, whoever wrote it.
 	countIsTheirs bool
@@ -92,12 +99,14 @@ func (r *reconciler) usersValue(key string) string {
 
 // yieldAccelerators withholds our count from a user who names the device.
 func (r *reconciler) yieldAccelerators() {
-	usersType, dra := r.usersValue(GPUType), r.group.Annotation(draDriver).Text != ""
+	usersType := r.usersValue(GPUType)
+	dra := r.group.Annotation(draDriver).Text != ""
 	if r.options.Existing == Replace && !r.skips.hasKey(GPUType) {
 		usersType = ""
 	}
 	r.countIsTheirs = dra || usersType != ""
-	sameDevice := !dra && slices.ContainsFunc(r.derived, func(e Entry) bool { return e.Key == GPUType && e.Text == usersType })
+	sameDevice := !dra &&
+		slices.ContainsFunc(r.derived, func(e Entry) bool { return e.Key == GPUType && e.Text == usersType })
 	// Counts of the same device can still be compared.
 	if r.countIsTheirs && (!sameDevice || r.group.Annotation(GPUCount).Text == "") {
 		r.derived = slices.DeleteFunc(r.derived, func(e Entry) bool { return e.Key == GPUCount || dra && e.Key == GPUType })
@@ -128,17 +137,17 @@ func (r *reconciler) reconcileKey(key string) {
 			kept = append(kept, e)
 		}
 	}
-	wanted = withoutRivals(wanted, kept)
+	wanted = withoutSubjectsOf(wanted, kept)
 
 	// A worker's value replaces its class's whole, so a list must repeat the class's items.
 	inherited := r.group.Inherited[key]
 	var carried []Entry
-	for _, e := range withoutRivals(Parse(key, inherited.Text), kept) {
+	for _, e := range withoutSubjectsOf(Parse(key, inherited.Text), kept) {
 		if r.skips.has(e) || r.usersEntryStays(e, wanted, inherited.Place) {
 			carried = append(carried, e)
 		}
 	}
-	wanted = withoutRivals(wanted, carried)
+	wanted = withoutSubjectsOf(wanted, carried)
 	if isList(key) && writesAny {
 		wanted = append(wanted, carried...)
 	}
@@ -151,8 +160,8 @@ func (r *reconciler) reconcileKey(key string) {
 	}
 }
 
-func withoutRivals(entries, winners []Entry) []Entry {
-	return slices.DeleteFunc(entries, func(e Entry) bool { return slices.ContainsFunc(winners, e.rivals) })
+func withoutSubjectsOf(entries, winners []Entry) []Entry {
+	return slices.DeleteFunc(entries, func(e Entry) bool { return slices.ContainsFunc(winners, e.sameSubject) })
 }
 
 // keeps decides whether one of the group's entries stays as it is.
@@ -163,26 +172,27 @@ func (r *reconciler) keeps(e Entry, wanted []Entry, place finding.Place) bool {
 		return true
 	case !r.before.has(e, "") || e.Key == GPUCount && r.countIsTheirs:
 		return r.usersEntryStays(e, wanted, place)
-	case r.outOfSight(e) && (!isList(e.Key) || !slices.ContainsFunc(wanted, e.rivals)):
+	case r.fromUnreadBootstrap(e) && (!isList(e.Key) || !slices.ContainsFunc(wanted, e.sameSubject)):
 		r.carryRecord(e)
 		return true
 	}
 	return false
 }
 
-// outOfSight reports whether our entry came from a bootstrap config that cannot be read now.
-func (r *reconciler) outOfSight(e Entry) bool {
+// fromUnreadBootstrap reports whether our entry came from a bootstrap config that cannot be read now.
+func (r *reconciler) fromUnreadBootstrap(e Entry) bool {
 	if r.group.Kubelet.Unread == "" || e.Key != Labels && !r.options.AutoscalerDialect {
 		return false
 	}
-	return r.before.has(e, statedBasis) || r.before.has(e, r.sizedBasis(e.Key))
+	return r.before.has(e, statedBasis) || r.before.has(e, r.hardwareBasis(e.Key))
 }
 
 // usersEntryStays judges a user's entry against the derived one.
 func (r *reconciler) usersEntryStays(e Entry, wanted []Entry, place finding.Place) bool {
-	i := slices.IndexFunc(wanted, e.rivals)
+	i := slices.IndexFunc(wanted, e.sameSubject)
 	if i < 0 {
-		phantom := r.noAccelerator && (e.Key == GPUCount && e.Text != "0" || e.Key == GPUType && r.options.Existing == Replace)
+		phantom := r.noAccelerator &&
+			(e.Key == GPUCount && e.Text != "0" || e.Key == GPUType && r.options.Existing == Replace)
 		if phantom && r.options.Existing != Replace {
 			r.differs(e, place, "the instance type has no accelerator")
 		}
@@ -205,28 +215,25 @@ func (r *reconciler) usersEntryStays(e Entry, wanted []Entry, place finding.Plac
 }
 
 func (r *reconciler) differs(e Entry, place finding.Place, derived string) {
-	f := finding.AnnotationDiffers.At(place, "your %s is kept, but %s; delete it to hand it over, or add %q to the annotation %s",
-		e, derived, e.skipName(), skipKey)
-	if r.options.Existing == Fail {
-		f.Severity = finding.Error
-	}
-	r.findings = append(r.findings, f)
+	r.findings = append(r.findings, finding.AnnotationDiffers.At(place,
+		"your %s is kept, but %s; delete it to hand it over, or add %q to the annotation %s",
+		e, derived, e.skipName(), skipKey))
 }
 
 func (r *reconciler) own(e Entry) {
 	r.after = append(r.after, fingerprint(e, ""))
 	switch {
 	case r.group.Kubelet.Unread != "": // a default stood in for the config
-	case e.bootstrap == node.Stated:
+	case e.bootstrap == node.OnConfig:
 		r.after = append(r.after, fingerprint(e, statedBasis))
-	case e.bootstrap == node.Sized:
-		r.after = append(r.after, fingerprint(e, r.sizedBasis(e.Key)))
+	case e.bootstrap == node.OnConfigAndHardware:
+		r.after = append(r.after, fingerprint(e, r.hardwareBasis(e.Key)))
 	}
 }
 
 // carryRecord keeps whatever the record says of an entry that stays untouched.
 func (r *reconciler) carryRecord(e Entry) {
-	for _, basis := range []string{"", statedBasis, r.sizedBasis(e.Key)} {
+	for _, basis := range []string{"", statedBasis, r.hardwareBasis(e.Key)} {
 		if r.before.has(e, basis) {
 			r.after = append(r.after, fingerprint(e, basis))
 		}

@@ -4,18 +4,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/capa-annotator/capa-annotator/pkg/internal/nodegroup"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 )
 
 // skipList is what the user asked the function neither to write nor to judge.
 type skipList []string
 
-func skipsOf(g *nodegroup.Group) skipList {
+func skipsOf(g *declared.Group) skipList {
 	return strings.FieldsFunc(g.Annotation(skipKey).Text, func(r rune) bool { return strings.ContainsRune(", \t\n", r) })
 }
 
 // Skipped reports whether the whole group is to be left alone.
-func Skipped(g *nodegroup.Group) bool { return slices.Contains(skipsOf(g), "all") }
+func Skipped(g *declared.Group) bool { return slices.Contains(skipsOf(g), "all") }
 
 func (s skipList) hasKey(key string) bool { return slices.Contains(s, shortName(key)) }
 

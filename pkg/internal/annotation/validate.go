@@ -6,16 +6,16 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/node"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/nodegroup"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/suggest"
 )
 
 // Validate reports what the autoscaler would reject or drop among the user's
 // entries that outlive the change.
-func Validate(g *nodegroup.Group, change Change) []finding.Finding {
+func Validate(g *declared.Group, change Change) []finding.Finding {
 	var findings []finding.Finding
 	invalid := func(key, format string, args ...any) {
 		findings = append(findings, finding.AnnotationInvalid.At(g.Annotation(key).Place, format, args...))
@@ -25,7 +25,10 @@ func Validate(g *nodegroup.Group, change Change) []finding.Finding {
 	if version > recordVersion {
 		invalid(managedKey, "a newer release wrote this record, so the group is left as it is; upgrade capa-annotator")
 	} else if version != recordVersion && g.Annotations[managedKey].Text != "" {
-		invalid(managedKey, "this record is damaged, so every entry counts as yours; run once with existing: replace to hand them over")
+		invalid(
+			managedKey,
+			"this record is damaged, so every entry counts as yours; run once with existing: replace to hand them over",
+		)
 	}
 	for _, name := range skips.unknown() {
 		invalid(skipKey, "%q is nothing that can be skipped; %s", name, suggest.Hint(name, skipNames()))
@@ -52,10 +55,11 @@ func Validate(g *nodegroup.Group, change Change) []finding.Finding {
 			}
 		}
 	}
-	count, named := change.Value(g, GPUCount), change.Value(g, GPUType) != "" || change.Value(g, draDriver) != ""
+	count := change.Value(g, GPUCount)
+	named := change.Value(g, GPUType) != "" || change.Value(g, draDriver) != ""
 	switch {
 	case skips.hasKey(GPUCount) || skips.hasKey(GPUType):
-	case count != "" && count != "0" && !named && g.Manager != nodegroup.OpenShift:
+	case count != "" && count != "0" && !named && g.Manager != declared.OpenShift:
 		invalid(GPUCount, "the autoscaler ignores gpu-count without gpu-type or dra-driver; add one")
 	case count == "" && change.Value(g, GPUType) != "":
 		invalid(GPUType, "your own gpu-type makes gpu-count yours too, and there is none; add it, or delete gpu-type")
@@ -65,12 +69,12 @@ func Validate(g *nodegroup.Group, change Change) []finding.Finding {
 	return findings
 }
 
-var knownKeys = slices.Concat(writtenKeys, []string{draDriver, managedKey, skipKey, nodegroup.InstanceTypeAnnotation})
+var knownKeys = slices.Concat(writtenKeys, []string{draDriver, managedKey, skipKey, declared.InstanceTypeAnnotation})
 
 // strayKeys finds near misses; another key may be one that a newer autoscaler reads.
-func strayKeys(g *nodegroup.Group) []string {
+func strayKeys(g *declared.Group) []string {
 	stray := map[string]bool{}
-	for _, annotations := range []map[string]nodegroup.Value{g.Annotations, g.Inherited} {
+	for _, annotations := range []map[string]declared.Value{g.Annotations, g.Inherited} {
 		for key := range annotations {
 			if slices.Contains(knownKeys, key) {
 				continue

@@ -58,7 +58,8 @@ func stage(file File) (staged, error) {
 		return staged{}, errors.New("it is read-only")
 	default:
 		mode = info.Mode()
-		if target, err = filepath.EvalSymlinks(file.Path); err != nil {
+		target, err = filepath.EvalSymlinks(file.Path)
+		if err != nil {
 			return staged{}, err
 		}
 	}
@@ -68,7 +69,7 @@ func stage(file File) (staged, error) {
 	}
 	keepOwner(out, info)
 	_, err = out.Write(file.Content)
-	return staged{out.Name(), target}, errors.Join(err, out.Chmod(mode), out.Sync(), out.Close())
+	return staged{temporary: out.Name(), target: target}, errors.Join(err, out.Chmod(mode), out.Sync(), out.Close())
 }
 
 // cause drops the temporary file's name, which means nothing to the user.

@@ -11,7 +11,8 @@ import (
 
 func TestWriteFollowsLinksAndKeepsTheMode(t *testing.T) {
 	dir := t.TempDir()
-	target, link := filepath.Join(dir, "target"), filepath.Join(dir, "link")
+	target := filepath.Join(dir, "target")
+	link := filepath.Join(dir, "link")
 	if err := errors.Join(os.WriteFile(target, nil, 0o600), os.Chmod(target, 0o640), os.Symlink("target", link), Write(File{link, []byte("new")})); err != nil {
 		t.Fatal(err)
 	}
@@ -24,7 +25,8 @@ func TestWriteFollowsLinksAndKeepsTheMode(t *testing.T) {
 
 func TestOneUnwritableFileLeavesAllAsTheyWere(t *testing.T) {
 	dir := t.TempDir()
-	first, second := filepath.Join(dir, "first"), filepath.Join(dir, "second")
+	first := filepath.Join(dir, "first")
+	second := filepath.Join(dir, "second")
 	if err := errors.Join(os.WriteFile(first, []byte("old"), 0o644), os.WriteFile(second, nil, 0o444)); err != nil {
 		t.Fatal(err)
 	}

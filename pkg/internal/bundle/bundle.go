@@ -61,7 +61,7 @@ type groupKind struct{ group, kind string }
 func New(resources []*manifest.Resource) *Bundle {
 	b := &Bundle{Resources: resources, kinds: map[groupKind]*set{}}
 	for _, r := range resources {
-		key := groupKind{r.Group, r.Kind}
+		key := groupKind{group: r.Group, kind: r.Kind}
 		b.kinds[key] = b.kinds[key].with(r)
 	}
 	return b
@@ -69,20 +69,22 @@ func New(resources []*manifest.Resource) *Bundle {
 
 // OfKind lists the resources of one kind, in input order.
 func (b *Bundle) OfKind(group, kind string) []*manifest.Resource {
-	return b.kinds[groupKind{group, kind}].all()
+	return b.kinds[groupKind{group: group, kind: kind}].all()
 }
 
 // Resolve gives the resource that a reference means, or else the reason.
 func (b *Bundle) Resolve(ref Ref) (*manifest.Resource, *finding.Finding) {
 	b.mu.Lock()
-	found, rival := b.lookup(ref).distinct()
+	found, conflicting := b.lookup(ref).distinct()
 	b.mu.Unlock()
 	switch {
 	case found == nil:
 		return nil, new(b.missing(ref))
-	case rival != nil:
-		return nil, new(finding.TemplateAmbiguous.At(ref.At.Place(), "both %s and %s answer this reference; remove or rename one",
-			found.Root().Place(), rival.Root().Place()))
+	case conflicting != nil:
+		return nil, new(
+			finding.TemplateAmbiguous.At(ref.At.Place(), "both %s and %s answer this reference; remove or rename one",
+				found.Root().Place(), conflicting.Root().Place()),
+		)
 	}
 	if problem := b.Unreadable(found); problem != nil {
 		return nil, problem
@@ -98,9 +100,9 @@ func (b *Bundle) Unreadable(r *manifest.Resource) *finding.Finding {
 // lookup tries the referrer's file, then each folder above it, then everything.
 func (b *Bundle) lookup(ref Ref) *set {
 	from := ref.At.Resource()
-	named := b.kinds[groupKind{ref.Group, ref.Kind}].where(anyName, ref.Name)
+	named := b.kinds[groupKind{group: ref.Group, kind: ref.Kind}].where(anyName, ref.Name)
 	if len(named.all()) > 1 {
-		for _, scope := range Scopes(from) {
+		for _, scope := range Scopes(from.File) {
 			if found := inNamespace(named.where(inScope, scope), ref); found != nil {
 				return renamedAlike(found, from, ref.Name)
 			}
@@ -139,18 +141,33 @@ func inNamespace(candidates *set, ref Ref) *set {
 
 func (b *Bundle) missing(ref Ref) finding.Finding {
 	if manifest.IsPlaceholder(ref.Name) {
-		return finding.Placeholder.At(ref.At.Place(), "the reference names %s %q, which is not filled in; expand it first", ref.Kind, ref.Name)
+		return finding.Placeholder.At(
+			ref.At.Place(),
+			"the reference names %s %q, which is not filled in; expand it first",
+			ref.Kind,
+			ref.Name,
+		)
 	}
-	wanted := finding.Resource{Kind: ref.Kind, Namespace: cmp.Or(ref.Namespace, ref.At.Resource().Namespace), Name: ref.Name}
-	return finding.TemplateMissing.At(ref.At.Place(), "%s is not in the input%s", wanted, b.nearMisses(ref, wanted.Namespace))
+	wanted := finding.Resource{
+		Kind:      ref.Kind,
+		Namespace: cmp.Or(ref.Namespace, ref.At.Resource().Namespace),
+		Name:      ref.Name,
+	}
+	return finding.TemplateMissing.At(
+		ref.At.Place(),
+		"%s is not in the input%s",
+		wanted,
+		b.nearMisses(ref, wanted.Namespace),
+	)
 }
 
 func (b *Bundle) nearMisses(ref Ref, wantedNamespace string) string {
 	// mostCompared keeps a fleet with no templates at all from taking quadratic time.
 	const mostCompared, mostNamed = 100, 3
 	b.mu.Lock()
-	ofKind := b.kinds[groupKind{ref.Group, ref.Kind}]
-	elsewhere, beside := ofKind.where(anyName, ref.Name).all(), cmp.Or(ofKind.where(namespace, wantedNamespace), ofKind).all()
+	ofKind := b.kinds[groupKind{group: ref.Group, kind: ref.Kind}]
+	elsewhere := ofKind.where(anyName, ref.Name).all()
+	beside := cmp.Or(ofKind.where(namespace, wantedNamespace), ofKind).all()
 	b.mu.Unlock()
 
 	var misses []string

@@ -35,17 +35,17 @@ func (f facet) valuesOf(r *manifest.Resource) []string {
 	case earlierNamespace:
 		return earlierNamespaces(r)
 	case inScope:
-		return Scopes(r)
+		return Scopes(r.File)
 	}
 	return []string{affixesOf(r)}
 }
 
-// Scopes lists a resource's file, and then each folder above it.
-func Scopes(r *manifest.Resource) []string {
-	if r.File == "" {
+// Scopes lists a file, and then each folder above it.
+func Scopes(file string) []string {
+	if file == "" {
 		return nil
 	}
-	scopes := []string{path.Clean(filepath.ToSlash(r.File))}
+	scopes := []string{path.Clean(filepath.ToSlash(file))}
 	for dir := path.Dir(scopes[0]); dir != scopes[len(scopes)-1]; dir = path.Dir(dir) {
 		scopes = append(scopes, dir)
 	}
@@ -57,9 +57,9 @@ func Scopes(r *manifest.Resource) []string {
 type set struct {
 	members []*manifest.Resource
 	parts   *[facets]map[string]*set
-	// rival, once compared, is a member that differs from the first.
-	rival    *manifest.Resource
-	compared bool
+	// conflicting, once compared, is a member that differs from the first.
+	conflicting *manifest.Resource
+	compared    bool
 }
 
 func (s *set) all() []*manifest.Resource {
@@ -101,19 +101,19 @@ func (s *set) where(f facet, value string) *set {
 }
 
 // distinct gives the first member, and another unless all are copies of one resource.
-func (s *set) distinct() (first, rival *manifest.Resource) {
+func (s *set) distinct() (first, conflicting *manifest.Resource) {
 	if s == nil {
 		return nil, nil
 	}
 	first = s.members[0]
 	for _, r := range s.members[1:] {
-		if s.compared || s.rival != nil {
+		if s.compared || s.conflicting != nil {
 			break
 		}
 		if r.Namespace != first.Namespace || r.Name != first.Name || !r.Get("spec").Equal(first.Get("spec")) {
-			s.rival = r
+			s.conflicting = r
 		}
 	}
 	s.compared = true
-	return first, s.rival
+	return first, s.conflicting
 }

@@ -30,7 +30,8 @@ func Diff(before, after *Snapshot) []string {
 		say("removed region %s", name)
 	}
 	// A location that only one side covers is said once, not for every type.
-	covered, covers := before.surveyed(), after.surveyed()
+	covered := before.surveyed()
+	covers := after.surveyed()
 	if gained := onlyIn(covers, covered); len(gained) > 0 {
 		say("now has offerings for %s", text.Some(gained, mostLocations))
 	}

@@ -130,7 +130,8 @@ func setAttribute(t *InstanceType, index int, escaped string) error {
 
 // merged returns base with every field that override sets.
 func merged(base, override InstanceType) InstanceType {
-	from, to := reflect.ValueOf(override), reflect.ValueOf(&base).Elem()
+	from := reflect.ValueOf(override)
+	to := reflect.ValueOf(&base).Elem()
 	for i := range from.NumField() {
 		if !from.Field(i).IsZero() {
 			to.Field(i).Set(from.Field(i))

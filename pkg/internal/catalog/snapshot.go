@@ -196,10 +196,20 @@ func Decode(data []byte) (*Snapshot, error) {
 		return nil, err
 	}
 	if found := fmt.Sprint(strings.Count(body, "\n")); found != announced {
-		return nil, fmt.Errorf("the header announces %q lines and %s follow: the file was cut short or edited", announced, found)
+		return nil, fmt.Errorf(
+			"the header announces %q lines and %s follow: the file was cut short or edited",
+			announced,
+			found,
+		)
 	}
-	s := &Snapshot{header, map[string]InstanceType{}, decodeRegions(body), map[string][]string{}}
-	number, previous := strings.Count(file[:len(file)-len(body)], "\n"), ""
+	s := &Snapshot{
+		Header:    header,
+		Types:     map[string]InstanceType{},
+		Regions:   decodeRegions(body),
+		Offerings: map[string][]string{},
+	}
+	number := strings.Count(file[:len(file)-len(body)], "\n")
+	previous := ""
 	for line := range strings.Lines(body) {
 		number++
 		if line <= previous {
@@ -212,7 +222,8 @@ func Decode(data []byte) (*Snapshot, error) {
 		case "offered":
 			s.Offerings[name] = decodeOfferings(rest, s.Regions)
 		case "type":
-			if s.Types[name], err = decodeType(name, rest); err != nil {
+			s.Types[name], err = decodeType(name, rest)
+			if err != nil {
 				return nil, fmt.Errorf("line %d: %w", number, err)
 			}
 		}

@@ -6,14 +6,9 @@ import (
 	"sync"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/catalog"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/nodegroup"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/fleet"
 )
-
-// IsNodeClass reports whether a resource is one of Karpenter's that can hold ARNs.
-func IsNodeClass(r *manifest.Resource) bool {
-	return r.Is("karpenter.k8s.aws", "EC2NodeClass") || r.Is("karpenter.k8s.aws", "AWSNodeTemplate")
-}
 
 type arnForm struct {
 	service, resource string
@@ -25,39 +20,35 @@ func lazily(pattern string) func() *regexp.Regexp {
 }
 
 var (
-	licenceARN   = arnForm{"license-manager", "license-configuration:lic- and 32 hex digits", lazily(`^license-configuration:lic-[0-9a-fA-F]{32}$`)}
-	hostGroupARN = arnForm{"resource-groups", "group/NAME", lazily(`^group/[A-Za-z0-9_.-]+(/[a-z0-9]+)?$`)}
-	accountID    = lazily(`^[0-9]{12}$`)
+	licenceARN = arnForm{
+		service:  "license-manager",
+		resource: "license-configuration:lic- and 32 hex digits",
+		pattern:  lazily(`^license-configuration:lic-[0-9a-fA-F]{32}$`),
+	}
+	hostGroupARN = arnForm{
+		service:  "resource-groups",
+		resource: "group/NAME",
+		pattern:  lazily(`^group/[A-Za-z0-9_.-]+(/[a-z0-9]+)?$`),
+	}
+	accountID = lazily(`^[0-9]{12}$`)
 )
 
 // arn is a value that should be an ARN of some form.
 type arn struct {
-	nodegroup.Value
+	declared.Value
 	form arnForm
 	// parts is arn, partition, service, region, account and resource.
 	parts []string
 }
 
-// arnsOf takes a string, a list or a mapping at each field, since no released API fixes their shape.
-func arnsOf(spec manifest.Field) (arns []arn) {
-	var collect func(f manifest.Field, form arnForm)
-	collect = func(f manifest.Field, form arnForm) {
-		for _, item := range f.Items() {
-			collect(item, form)
-		}
-		for key, value := range f.Entries() {
-			if strings.Contains(strings.ToLower(key), "arn") {
-				collect(value, form)
-			}
-		}
-		if v := (nodegroup.Value{Text: f.Text(), Place: f.Place()}); v.Known() {
-			arns = append(arns, arn{v, form, strings.SplitN(v.Text, ":", 6)})
+func arnsOf(class *fleet.NodeClass) (arns []arn) {
+	add := func(values []declared.Value, form arnForm) {
+		for _, v := range values {
+			arns = append(arns, arn{Value: v, form: form, parts: strings.SplitN(v.Text, ":", 6)})
 		}
 	}
-	collect(spec.Get("licenseConfiguration"), licenceARN)
-	collect(spec.Get("placement", "hostResourceGroup"), hostGroupARN)
-	collect(spec.Get("placement", "hostResourceGroupArn"), hostGroupARN)
-	collect(spec.Get("hostResourceGroupArn"), hostGroupARN)
+	add(class.LicenceARNs, licenceARN)
+	add(class.HostGroupARNs, hostGroupARN)
 	return arns
 }
 
@@ -65,8 +56,8 @@ func (a arn) wellFormed() bool {
 	return len(a.parts) == 6 && a.parts[0] == "arn" && catalog.WellFormedRegion(a.parts[3])
 }
 
-func arns(p *pass, class NodeClass) {
-	for _, a := range arnsOf(class.Spec) {
+func arns(p *pass, class fleet.Compute) {
+	for _, a := range arnsOf(class.NodeClass) {
 		if !a.wellFormed() {
 			p.report(a.Place, "%q is not in the form arn:aws:%s:REGION:ACCOUNT:%s", a.Text, a.form.service, a.form.resource)
 			continue
@@ -86,10 +77,10 @@ func arns(p *pass, class NodeClass) {
 	}
 }
 
-func arnRegions(p *pass, class NodeClass) {
-	for _, a := range arnsOf(class.Spec) {
+func arnRegions(p *pass, class fleet.Compute) {
+	for _, a := range arnsOf(class.NodeClass) {
 		if a.wellFormed() {
-			p.checkRegion(nodegroup.Value{Text: a.parts[3], Place: a.Place})
+			p.checkRegion(declared.Value{Text: a.parts[3], Place: a.Place})
 		}
 	}
 }

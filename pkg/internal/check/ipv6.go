@@ -7,7 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/catalog"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/nodegroup"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/fleet"
 )
 
 // What EKS needs for IPv6.
@@ -16,13 +17,14 @@ const (
 	leastVPCCNIVersion = "1.10.2"
 )
 
-func ipv6Types(p *pass, g *Group) {
-	network := g.Cluster.Network
+func ipv6Types(p *pass, g *fleet.Group) {
+	network := g.Declared.Cluster.Network
 	eks := network != nil && network.EKS && network.IPv6.Text != ""
 	// A group in a subnet of its own is judged by that subnet, and not by the VPC.
-	uses := eks || g.Machine.PrimaryIPv6.Text == "enabled" || network != nil && network.IPv6.Text != "" && g.Machine.Subnets == nil
+	uses := eks || g.Declared.Machine.PrimaryIPv6.Text == "enabled" ||
+		network != nil && network.IPv6.Text != "" && g.Declared.Machine.Subnets == nil
 	ipv6Only := ""
-	for _, id := range g.Machine.Subnets {
+	for _, id := range g.Declared.Machine.Subnets {
 		subnet, _ := network.Subnet(id.Text)
 		if subnet.IPv6 || subnet.IPv6Block.Text != "" {
 			uses = true
@@ -31,24 +33,34 @@ func ipv6Types(p *pass, g *Group) {
 			ipv6Only = id.Text
 		}
 	}
-	for t, place := range g.types {
+	for t, place := range typesOf(g) {
 		switch {
 		case uses && catalog.Lacks(t.IPv6):
 			p.report(place, "%s has no IPv6, which the group's network uses; choose a newer type", t.Name)
 		case eks && t.Hypervisor == "xen":
 			p.report(place, "%s is neither Nitro nor bare metal, which EKS with IPv6 needs; choose a newer type", t.Name)
 		case ipv6Only != "" && t.Hypervisor == "xen":
-			p.report(place, "%s is not Nitro, which the IPv6-only subnet %q needs; choose a newer type, or give the subnet's cidrBlock", t.Name, ipv6Only)
+			p.report(
+				place,
+				"%s is not Nitro, which the IPv6-only subnet %q needs; choose a newer type, or give the subnet's cidrBlock",
+				t.Name,
+				ipv6Only,
+			)
 		}
 	}
 }
 
-func ipv6EKS(p *pass, n *nodegroup.Network) {
+func ipv6EKS(p *pass, n *declared.Network) {
 	if !n.EKS || n.IPv6.Text == "" {
 		return
 	}
 	if isOlder(n.Version, leastEKSVersion) {
-		p.report(n.Version.Place, "EKS with IPv6 needs Kubernetes %s or later, and this is %q", leastEKSVersion, n.Version.Text)
+		p.report(
+			n.Version.Place,
+			"EKS with IPv6 needs Kubernetes %s or later, and this is %q",
+			leastEKSVersion,
+			n.Version.Text,
+		)
 	}
 	if !n.HasVPCCNI {
 		p.report(n.Addons, "EKS with IPv6 needs the vpc-cni add-on, %s or later; list it under addons", leastVPCCNIVersion)
@@ -57,12 +69,12 @@ func ipv6EKS(p *pass, n *nodegroup.Network) {
 	}
 }
 
-func isOlder(v nodegroup.Value, least string) bool {
+func isOlder(v declared.Value, least string) bool {
 	parsed, err := version.ParseGeneric(v.Text)
 	return err == nil && parsed.LessThan(version.MustParseGeneric(least))
 }
 
-func ipv6Subnets(p *pass, n *nodegroup.Network) {
+func ipv6Subnets(p *pass, n *declared.Network) {
 	vpc, _ := netip.ParsePrefix(n.IPv6Block.Text)
 	var earlier []netip.Prefix
 	for _, subnet := range n.Subnets {

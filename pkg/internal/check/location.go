@@ -7,24 +7,26 @@ import (
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/annotation"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/catalog"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/fleet"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/node"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/nodegroup"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/suggest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/text"
 )
 
-func networkRegion(p *pass, n *nodegroup.Network) { p.checkRegion(n.Region) }
+func networkRegion(p *pass, n *declared.Network) { p.checkRegion(n.Region) }
 
 // groupRegion leaves a region that the cluster states to networkRegion.
-func groupRegion(p *pass, g *Group) {
+func groupRegion(p *pass, g *fleet.Group) {
 	if g.Placement.RegionFrom == node.FromZone {
 		p.checkRegion(g.Placement.Region)
 	} else {
-		p.checkRegion(g.Machine.Region)
+		p.checkRegion(g.Declared.Machine.Region)
 	}
 }
 
-func (p *pass) checkRegion(region nodegroup.Value) {
+func (p *pass) checkRegion(region declared.Value) {
 	if _, known := p.catalog.Regions()[region.Text]; known || !region.Known() {
 		return
 	}
@@ -37,54 +39,71 @@ func (p *pass) checkRegion(region nodegroup.Value) {
 	case !catalog.WellFormedRegion(region.Text):
 		p.report(region.Place, "%q is no region's name; %s", region.Text, suggest.Hint(region.Text, names))
 	case slices.ContainsFunc(names, samePartition):
-		p.reportIf(false, region.Place, "region %q is not in the snapshot of %s; unless it is new, %s",
+		p.reportAs(finding.Unproven, region.Place, "region %q is not in the snapshot of %s; unless it is new, %s",
 			region.Text, p.catalog.Date, suggest.Hint(region.Text, names))
 	}
 }
 
-func groupZones(p *pass, g *Group) {
-	for _, zone := range g.Machine.Zones {
+func groupZones(p *pass, g *fleet.Group) {
+	for _, zone := range g.Declared.Machine.Zones {
 		p.checkZone(zone, g.Placement.Region)
 	}
 }
 
-func subnetZones(p *pass, n *nodegroup.Network) {
+func subnetZones(p *pass, n *declared.Network) {
 	for _, subnet := range n.Subnets {
 		p.checkZone(subnet.Zone, n.Region)
 	}
 }
 
-func (p *pass) checkZone(zone, region nodegroup.Value) {
+func (p *pass) checkZone(zone, region declared.Value) {
 	parent, _ := catalog.ParseZone(zone.Text)
 	switch {
 	case !zone.Known():
 	case parent == "":
-		p.reportIf(false, zone.Place, "%q is not a zone's name, such as us-east-1a", zone.Text)
+		p.reportAs(finding.Unproven, zone.Place, "%q is not a zone's name, such as us-east-1a", zone.Text)
 	case parent != region.Text && catalog.WellFormedRegion(region.Text):
-		p.report(zone.Place, "zone %q is in %s, and the cluster is in %s; choose a zone there", zone.Text, parent, region.Text)
+		p.report(
+			zone.Place,
+			"zone %q is in %s, and the cluster is in %s; choose a zone there",
+			zone.Text,
+			parent,
+			region.Text,
+		)
 	}
 }
 
-func zoneAgainstSubnet(p *pass, g *Group) {
-	subnets := node.SubnetZones(g.Group)
-	if zones := g.Machine.Zones; g.Machine.FailureDomain && len(zones) == 1 && len(subnets) == 1 && zones[0].Known() && zones[0].Text != subnets[0].Text {
+func zoneAgainstSubnet(p *pass, g *fleet.Group) {
+	subnets := node.SubnetZones(g.Declared)
+	if zones := g.Declared.Machine.Zones; g.Declared.Machine.FailureDomain && len(zones) == 1 && len(subnets) == 1 &&
+		zones[0].Known() &&
+		zones[0].Text != subnets[0].Text {
 		p.report(zones[0].Place, "the failure domain is %q, and subnet %q is in %q; change one of them",
-			zones[0].Text, g.Machine.Subnets[0].Text, subnets[0].Text)
+			zones[0].Text, g.Declared.Machine.Subnets[0].Text, subnets[0].Text)
 	}
 }
 
-func notOffered(p *pass, g *Group) {
+func notOffered(p *pass, g *fleet.Group) {
 	region := g.Placement.Region.Text
 	// Only the user's own snapshot is fresh, and names zones as their account does.
-	proven, caveat := p.catalog.Own && g.Placement.RegionFrom != node.FromOption, ""
+	proven := p.catalog.Own && g.Placement.RegionFrom != node.FromOption
+	caveat := ""
 	if !p.catalog.Own {
 		caveat = "; to confirm, use your own account's snapshot"
 	}
-	for t, place := range g.types {
+	for t, place := range typesOf(g) {
 		// One type of several may be missing: the pool launches the others.
-		proven := proven && len(g.Types) == 1
+		proven := proven && len(g.Declared.Types) == 1
 		if offered, known := p.catalog.Offered(t.Name, region); known && !offered {
-			p.reportIf(proven, place, "%s is not offered in %s, by the snapshot of %s%s", t.Name, region, p.catalog.Date, caveat)
+			p.reportAs(
+				finding.ProvenIf(proven),
+				place,
+				"%s is not offered in %s, by the snapshot of %s%s",
+				t.Name,
+				region,
+				p.catalog.Date,
+				caveat,
+			)
 			continue
 		}
 		var lacking []string
@@ -100,14 +119,15 @@ func notOffered(p *pass, g *Group) {
 		if _, kind := catalog.ParseZone(lacking[0]); !p.catalog.Own && !kind.Edge() {
 			account = ", whose account may name zones differently"
 		}
-		p.reportIf(p.catalog.Own && len(g.Types) == 1 && len(lacking) == len(g.Placement.Zones), place,
+		nowhereElse := len(g.Declared.Types) == 1 && len(lacking) == len(g.Placement.Zones)
+		p.reportAs(finding.ProvenIf(p.catalog.Own && nowhereElse), place,
 			"%s is not offered in %s, by the snapshot of %s%s%s", t.Name, text.Some(lacking, 3), p.catalog.Date, account, caveat)
 	}
 }
 
-func unconfirmed(p *pass, g *Group) {
-	for t, place := range g.types {
-		for _, location := range append([]nodegroup.Value{g.Placement.Region}, g.Placement.Zones...) {
+func unconfirmed(p *pass, g *fleet.Group) {
+	for t, place := range typesOf(g) {
+		for _, location := range append([]declared.Value{g.Placement.Region}, g.Placement.Zones...) {
 			if p.catalog.Surveyed(location.Text) {
 				continue
 			}
@@ -119,17 +139,23 @@ func unconfirmed(p *pass, g *Group) {
 	}
 }
 
-func edgeUntainted(p *pass, g *Group) {
-	if g.Node == nil || g.Kind == nodegroup.ControlPlane || g.Kubelet.Unread != "" {
+func edgeUntainted(p *pass, g *fleet.Group) {
+	if g.Node == nil || g.Declared.Kind == declared.ControlPlane || g.Declared.Kubelet.Unread != "" {
 		return
 	}
 	repels := func(taint string) bool { return strings.Contains(taint, ":No") }
-	if repels(g.Change.Value(g.Group, annotation.Taints)) || slices.ContainsFunc(g.Node.Taints, func(t node.Taint) bool { return repels(t.String()) }) {
+	if repels(g.Annotation(annotation.Taints)) ||
+		slices.ContainsFunc(g.Node.Taints, func(t node.Taint) bool { return repels(t.String()) }) {
 		return
 	}
 	for _, zone := range g.Placement.Zones {
 		if _, kind := catalog.ParseZone(zone.Text); kind.Edge() {
-			p.report(zone.Place, "%s is a %s and the nodes have no taint, so any pod could wake the group; add a NoSchedule taint", zone.Text, kind)
+			p.report(
+				zone.Place,
+				"%s is a %s and the nodes have no taint, so any pod could wake the group; add a NoSchedule taint",
+				zone.Text,
+				kind,
+			)
 			return
 		}
 	}

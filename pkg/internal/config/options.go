@@ -12,17 +12,21 @@ type Option struct{ Key, Flag, Usage string }
 
 // Options lists them all.
 var Options = []Option{
-	{"dialects", "dialects", "the annotations to write: autoscaler, openshift (default both)"},
-	{"resources", "resources", "capacity, or allocatable for what is left for pods (default capacity)"},
-	{"memoryOverheadPercent", "memory-overhead-percent", "a flat share for the memory that the kernel never sees"},
-	{"existing", "existing", "keep, replace or fail on your entries that differ (default keep)"},
-	{"defaultRegion", "default-region", "the region of groups for which the input gives none"},
-	{"onlyNamespace", "only-namespace", "leave groups in other namespaces alone"},
-	{"ebsCSI", "ebs-csi", "write the EBS volume limit"},
-	{"startupTaints", "startup-taints", "keys of more taints that are gone once a node is ready"},
-	{"syncMachineLabels", "sync-machine-labels", "as Cluster API's --additional-sync-machine-labels"},
-	{"openshiftLabels", "openshift-labels", "write every label on OpenShift MachineSets"},
-	{"snapshot", "snapshot", "a snapshot file to use instead of the embedded one"},
+	{Key: "dialects", Flag: "dialects", Usage: "the annotations to write: autoscaler, openshift (default both)"},
+	{Key: "resources", Flag: "resources", Usage: "capacity, or allocatable for what is left for pods (default capacity)"},
+	{
+		Key:   "memoryOverheadPercent",
+		Flag:  "memory-overhead-percent",
+		Usage: "a flat share for the memory that the kernel never sees",
+	},
+	{Key: "existing", Flag: "existing", Usage: "keep, replace or fail on your entries that differ (default keep)"},
+	{Key: "defaultRegion", Flag: "default-region", Usage: "the region of groups for which the input gives none"},
+	{Key: "onlyNamespace", Flag: "only-namespace", Usage: "leave groups in other namespaces alone"},
+	{Key: "ebsCSI", Flag: "ebs-csi", Usage: "write the EBS volume limit"},
+	{Key: "startupTaints", Flag: "startup-taints", Usage: "keys of more taints that are gone once a node is ready"},
+	{Key: "syncMachineLabels", Flag: "sync-machine-labels", Usage: "as Cluster API's --additional-sync-machine-labels"},
+	{Key: "openshiftLabels", Flag: "openshift-labels", Usage: "write every label on OpenShift MachineSets"},
+	{Key: "snapshot", Flag: "snapshot", Usage: "a snapshot file to use instead of the embedded one"},
 }
 
 // keyOf gives a struct field's key in YAML.
@@ -81,11 +85,13 @@ func (o Option) Set(c *Config, text string) error {
 func splitList(text string) []string {
 	items, item := []string{}, ""
 	for part := range strings.SplitSeq(text, ",") {
-		if item += part; strings.Count(item, "{") > strings.Count(item, "}") {
+		item += part
+		if strings.Count(item, "{") > strings.Count(item, "}") {
 			item += ","
 			continue
 		}
-		if item = strings.TrimSpace(item); item != "" {
+		item = strings.TrimSpace(item)
+		if item != "" {
 			items = append(items, item)
 		}
 		item = ""

@@ -19,13 +19,8 @@ type Settings struct {
 	Catalog       *catalog.Catalog
 	Node          node.Options
 	Annotation    annotation.Options
-	onlyNamespace string
+	OnlyNamespace string
 	Severity      map[string]string
-}
-
-// Covers applies onlyNamespace. A resource with no namespace may end up in any.
-func (s *Settings) Covers(r *manifest.Resource) bool {
-	return s.onlyNamespace == "" || r.Namespace == "" || r.Namespace == s.onlyNamespace
 }
 
 // Load checks a Config and opens its snapshot.
@@ -34,7 +29,7 @@ func Load(c Config) (*Settings, error) {
 		return nil, optionError(strings.Join(p.path, "."), p.message)
 	}
 	s := &Settings{
-		Catalog: catalog.Embedded(), onlyNamespace: c.OnlyNamespace, Severity: c.Severity,
+		Catalog: catalog.Embedded(), OnlyNamespace: c.OnlyNamespace, Severity: c.Severity,
 		Node: node.Options{
 			MemoryOverheadPercent: c.MemoryOverheadPercent, DefaultRegion: c.DefaultRegion,
 			StartupTaints: c.StartupTaints, Allocatable: c.Resources == "allocatable",
@@ -51,7 +46,8 @@ func Load(c Config) (*Settings, error) {
 	}
 	if c.Snapshot != "" {
 		var err error
-		if s.Catalog, err = openSnapshot(c.Snapshot); err != nil {
+		s.Catalog, err = openSnapshot(c.Snapshot)
+		if err != nil {
 			return nil, optionError("snapshot", err.Error())
 		}
 	}
@@ -66,7 +62,11 @@ func Load(c Config) (*Settings, error) {
 func openSnapshot(path string) (*catalog.Catalog, error) {
 	data, err := manifest.ReadFile(path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w; a container function sees no files, and needs instanceTypes instead", path, err)
+		return nil, fmt.Errorf(
+			"cannot read %s: %w; a container function sees no files, and needs instanceTypes instead",
+			path,
+			err,
+		)
 	}
 	c, err := catalog.Open(data)
 	if err != nil {

@@ -21,7 +21,7 @@ type problem struct {
 }
 
 func problemAt(key, format string, args ...any) *problem {
-	return &problem{[]string{key}, fmt.Sprintf(format, args...)}
+	return &problem{path: []string{key}, message: fmt.Sprintf(format, args...)}
 }
 
 // Choices has the values of each key that takes one of a few.
@@ -42,7 +42,13 @@ func oneOf(key string, values ...string) *problem {
 	valid := Choices[key]
 	for _, value := range values {
 		if value != "" && !slices.Contains(valid, value) {
-			return problemAt(key, "unknown value %q; %s It takes %s", value, suggest.Hint(value, valid), strings.Join(valid, ", "))
+			return problemAt(
+				key,
+				"unknown value %q; %s It takes %s",
+				value,
+				suggest.Hint(value, valid),
+				strings.Join(valid, ", "),
+			)
 		}
 	}
 	return nil
@@ -109,10 +115,11 @@ func validateType(t catalog.InstanceType) *problem {
 	case t.Architecture == "x86_64":
 		p = problemAt(key, `unknown value "x86_64"; did you mean "amd64"?`)
 	}
-	if p = cmp.Or(p,
+	p = cmp.Or(p,
 		oneOf("architecture", t.Architecture), oneOf("hypervisor", t.Hypervisor), oneOf("ebsLimit", t.EBSLimit),
 		oneOf("usageClasses", t.UsageClasses...), oneOf("placementStrategies", t.PlacementStrategies...),
-	); p != nil {
+	)
+	if p != nil {
 		return problemAt(key, "%s: %s", t.Name, p.message)
 	}
 	return nil

@@ -31,7 +31,10 @@ const adminToken = "test-token"
 
 func startAPIServer(t *testing.T) *apiServer {
 	testserver.Need(t, "etcd", "kube-apiserver")
-	dir, etcd, peer, address := t.TempDir(), testserver.FreeAddress(t), testserver.FreeAddress(t), testserver.FreeAddress(t)
+	dir := t.TempDir()
+	etcd := testserver.FreeAddress(t)
+	peer := testserver.FreeAddress(t)
+	address := testserver.FreeAddress(t)
 	testserver.Start(t, etcd, exec.Command("etcd", "--data-dir", dir+"/etcd", "--listen-client-urls", "http://"+etcd, "--advertise-client-urls", "http://"+etcd,
 		"--listen-peer-urls", "http://"+peer, "--initial-advertise-peer-urls", "http://"+peer, "--initial-cluster", "default=http://"+peer))
 

@@ -86,7 +86,8 @@ func TestTheFindingsPageMatchesTheRules(t *testing.T) {
 		dir := inRepository("testdata", "findings", kind.Code)
 		failing, failingConfig := variantOf(t, dir, "failing")
 		passing, passingConfig := variantOf(t, dir, "passing")
-		before, after := failing+failingConfig, passing+passingConfig
+		before := failing + failingConfig
+		after := passing + passingConfig
 		diff, err := udiff.ToUnified("", "", before, udiff.Lines(before, after), 2)
 		must(t, err)
 		var fix string

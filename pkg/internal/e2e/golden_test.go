@@ -68,7 +68,8 @@ func TestEveryEntryPointGivesTheGoldenItems(t *testing.T) {
 		config, _ := os.ReadFile(filepath.Join(dir, "config.yaml"))
 		golden, _ := os.ReadFile(filepath.Join(dir, "want.yaml"))
 		input := read(t, dir, "input.yaml")
-		list, want := resourceList(input, string(config)), documents[map[string]any](t, cmp.Or(string(golden), input))
+		list := resourceList(input, string(config))
+		want := documents[map[string]any](t, cmp.Or(string(golden), input))
 		commandOutput, _ := entryPoints["command"](t, list)
 		for name, run := range entryPoints {
 			out, failed := run(t, list)

@@ -170,7 +170,8 @@ func TestThePreCommitHooksAndTheAction(t *testing.T) {
 
 func TestTheFunctionDoesNotLinkTheAWSSDK(t *testing.T) {
 	packages, err := exec.Command("go", "list", "-deps", inRepository("fn/capa-annotator")).Output()
-	if must(t, err); bytes.Contains(packages, []byte("github.com/aws/")) || !bytes.Contains(packages, []byte("pkg/internal/catalog")) {
+	must(t, err)
+	if bytes.Contains(packages, []byte("github.com/aws/")) || !bytes.Contains(packages, []byte("pkg/internal/catalog")) {
 		t.Errorf("it links:\n%s", packages)
 	}
 }

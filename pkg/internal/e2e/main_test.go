@@ -42,7 +42,10 @@ func execute(t *testing.T, dir, stdin string, command ...string) outcome {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
 	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = dir, strings.NewReader(stdin), &stdout, &stderr
+	cmd.Dir = dir
+	cmd.Stdin = strings.NewReader(stdin)
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	if err := cmd.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
 		t.Fatal(err)
 	}
@@ -128,7 +131,8 @@ func documents[T any](t *testing.T, stream string) []T {
 		if errors.Is(err, io.EOF) {
 			return all
 		}
-		if must(t, err); document != nil {
+		must(t, err)
+		if document != nil {
 			all = append(all, *document)
 		}
 	}

@@ -69,7 +69,9 @@ func TestTheTwoLawsOfOwnership(t *testing.T) {
 			}
 		}
 		c := config.Config{Resources: d.pick("capacity", "allocatable"), Existing: d.pick("keep", "keep", "replace"), EBSCSI: d.IntN(2) == 0}
-		original, before, after := machineDeployment(users), d.templates(), d.templates()
+		original := machineDeployment(users)
+		before := d.templates()
+		after := d.templates()
 
 		once := annotateInProcess(t, original+before, c)
 		if twice := annotateInProcess(t, once, c); twice != once {

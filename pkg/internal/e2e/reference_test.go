@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,12 +33,14 @@ func TestPodsAndCPUEqualKarpenters(t *testing.T) {
 	}
 	groups := groupsIn(t, annotate(t, fleet.String(), "--resources", "allocatable"))
 	for _, row := range rows {
-		cpu, got := resource.MustParse(row[4]), imagine(t, groups[row[0]]).Resources
+		cpu := resource.MustParse(row[4])
+		got := imagine(t, groups[row[0]]).Resources
 		if got["cpu"] != cpu.MilliValue() || strconv.FormatInt(got["pods"]/1000, 10) != row[6] {
 			t.Errorf("%s: got %v, want cpu %s and %s pods", row[0], got, row[4], row[6])
 		}
 	}
-	if t.Logf("%d types", len(rows)); len(rows) < 1000 {
+	t.Logf("%d types", len(rows))
+	if len(rows) < 1000 {
 		t.Error("too few to show anything")
 	}
 }
@@ -64,11 +67,16 @@ func TestMemoryBeatsKarpentersEstimate(t *testing.T) {
 
 	var shortfalls []float64
 	var tooHigh []string
+	var karpenters []float64
 	withinBand := 0
 	for _, instanceType := range types {
 		actual := measured[instanceType.Name]
+		// Karpenter takes a flat 7.5%, and 64 MiB more from an arm64 type, which the table does not mark.
+		nominal := float64(instanceType.MemoryMiB)
+		karpenters = append(karpenters, 100*(actual-nominal+math.Ceil(0.075*nominal))/actual)
 		missing := actual - float64(imagine(t, groups[instanceType.Name]).Resources["memory"]/mebibyte)
-		if shortfalls = append(shortfalls, 100*missing/actual); missing < 0 {
+		shortfalls = append(shortfalls, 100*missing/actual)
+		if missing < 0 {
 			tooHigh = append(tooHigh, instanceType.Name)
 		}
 		if below, above := node.MemoryError(int64(instanceType.MemoryMiB)); missing >= -float64(below) && missing <= float64(above) {
@@ -80,6 +88,12 @@ func TestMemoryBeatsKarpentersEstimate(t *testing.T) {
 	median := (shortfalls[(n-1)/2] + shortfalls[n/2]) / 2
 	t.Logf("%d types: too high for %v, by up to %.1f%%; shortfall: median %.2f%%, worst %.1f%%; %d within fit's band",
 		n, tooHigh, -shortfalls[0], median, shortfalls[n-1], withinBand)
+	slices.Sort(karpenters)
+	karpenterTooHigh, _ := slices.BinarySearch(karpenters, 0)
+	t.Logf("Karpenter: too high for %d; median shortfall %.2f%%", karpenterTooHigh, karpenters[n/2])
+	if len(tooHigh) >= karpenterTooHigh || median >= karpenters[n/2] {
+		t.Error("Karpenter's estimate is the better one")
+	}
 	if n != 600 || len(tooHigh) > 2 || median > 2.5 || withinBand < n*9/10 {
 		t.Fail()
 	}

@@ -14,9 +14,11 @@ import (
 // A case has input.yaml, and base.yaml if it is a comparison.
 func TestReportGivesTheGoldenFiles(t *testing.T) {
 	eachCase(t, "report", func(t *testing.T, dir string) {
-		command, schema := []string{"capa-annotator", "report", "input.yaml"}, "report.json"
+		command := []string{"capa-annotator", "report", "input.yaml"}
+		schema := "report.json"
 		if exists(dir, "base.yaml") {
-			command, schema = append(command, "--base", "base.yaml"), "report-base.json"
+			command = append(command, "--base", "base.yaml")
+			schema = "report-base.json"
 		}
 		output := func(format string) string { return succeed(t, dir, "", append(command, "-o", format)...) }
 		golden(t, filepath.Join(dir, "want.txt"), output("table"))

@@ -65,13 +65,14 @@ func exercise(input string, settings *config.Settings, workloads *manifest.File)
 	if err != nil {
 		return nil
 	}
-	result, page := pipeline.Run(file.Resources, settings, pipeline.Inspect), &text.Page{}
+	result := pipeline.Run(file.Resources, settings, pipeline.Inspect)
+	page := &text.Page{}
 	for _, f := range result.Findings {
 		page.Line(f.String())
 	}
-	explain.Groups(result.Groups).Write(page)
-	report.Build(file.Resources, result, settings).Write(page)
-	answer, _ := fit.Judge(workloads.Resources, result.Groups)
+	explain.Groups(result.Fleet).Write(page)
+	report.Build(result.Fleet, settings.Catalog).Write(page)
+	answer, _ := fit.Judge(workloads.Resources, result.Fleet)
 	answer.Write(page)
 	if _, err := splice.Apply(file, result.Edits); err != nil && !finding.Failed(result.Findings) {
 		return err

@@ -53,7 +53,8 @@ func realNode(t *testing.T, manifests string) imaginaryNode {
 		}
 	}
 	must(t, json.Unmarshal([]byte(succeed(t, "", manifests, "capa-annotator", "explain", "-o", "json")), &explained))
-	g, values := explained.Groups[0], map[string]string{}
+	g := explained.Groups[0]
+	values := map[string]string{}
 	for _, v := range g.Values {
 		switch v.Name {
 		case "cpu", "memory", "disk":
@@ -91,7 +92,8 @@ func (d dice) pairs(t *testing.T, i int) []pair {
 	}
 	mode := "--resources=" + d.pick("capacity", "allocatable")
 	must(t, json.Unmarshal([]byte(execute(t, "", manifests, "capa-annotator", "fit", "-o", "json", "-f", workload, mode).stdout), &answer))
-	judged, imagined := answer.Workloads[0].Groups[0], imagine(t, groupsIn(t, annotate(t, manifests, mode))["w"])
+	judged := answer.Workloads[0].Groups[0]
+	imagined := imagine(t, groupsIn(t, annotate(t, manifests, mode))["w"])
 	// The autoscaler puts a kube-proxy on its imaginary node.
 	imagined.Resources["cpu"] -= 100
 	imagined.Resources["pods"] -= 1000
@@ -102,7 +104,8 @@ func (d dice) pairs(t *testing.T, i int) []pair {
 }
 
 func (s *apiServer) createNode(t *testing.T, p pair) {
-	resources, taints := map[string]string{}, []map[string]string{}
+	resources := map[string]string{}
+	taints := []map[string]string{}
 	for name, thousandths := range p.node.Resources {
 		resources[name] = fmt.Sprint(thousandths, "m")
 	}
@@ -130,7 +133,8 @@ func (s *apiServer) schedule(t *testing.T, pairs []pair, suffix string, spec fun
 		_, answer := s.request(t, http.MethodGet, path, "")
 		must(t, json.Unmarshal(answer, &pods))
 		for _, pod := range pods.Items {
-			if placed[pod.Name] = pod.Spec.NodeName != ""; len(pod.Status.Conditions) == 0 {
+			placed[pod.Name] = pod.Spec.NodeName != ""
+			if len(pod.Status.Conditions) == 0 {
 				return false
 			}
 		}
@@ -141,7 +145,8 @@ func (s *apiServer) schedule(t *testing.T, pairs []pair, suffix string, spec fun
 
 func TestIntegrationTheSchedulerAgreesWithFit(t *testing.T) {
 	testserver.Need(t, "kube-scheduler")
-	s, d := startAPIServer(t), dice{rand.New(rand.NewPCG(9, 10))}
+	s := startAPIServer(t)
+	d := dice{rand.New(rand.NewPCG(9, 10))}
 	var pairs []pair
 	for i := range 200 {
 		pairs = append(pairs, d.pairs(t, i)...)
@@ -155,7 +160,8 @@ func TestIntegrationTheSchedulerAgreesWithFit(t *testing.T) {
 		"--bind-address=127.0.0.1", "--secure-port="+port, "--kube-api-qps=500", "--kube-api-burst=500"))
 
 	s.schedule(t, pairs, "-daemon", func(p pair) string { return p.daemon })
-	placed, fitting := s.schedule(t, pairs, "", func(p pair) string { return p.pod }), 0
+	placed := s.schedule(t, pairs, "", func(p pair) string { return p.pod })
+	fitting := 0
 	for _, p := range pairs {
 		if placed[p.name] != p.fits {
 			t.Errorf("the scheduler says %v of %+v", placed[p.name], p)
@@ -163,7 +169,8 @@ func TestIntegrationTheSchedulerAgreesWithFit(t *testing.T) {
 			fitting++
 		}
 	}
-	if t.Logf("%d pairs, of which %d fit", len(pairs), fitting); fitting < len(pairs)/5 || fitting > len(pairs)*4/5 {
+	t.Logf("%d pairs, of which %d fit", len(pairs), fitting)
+	if fitting < len(pairs)/5 || fitting > len(pairs)*4/5 {
 		t.Error("too one-sided to show agreement")
 	}
 }

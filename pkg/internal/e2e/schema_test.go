@@ -37,7 +37,9 @@ func configSchema(t *testing.T) *jsonschema.Schema {
 		}
 	}
 	severity := spec.Properties["severity"]
-	severity.AdditionalProperties.Enum, severity.Enum, severity.PropertyNames = severity.Enum, nil, &jsonschema.Schema{}
+	severity.AdditionalProperties.Enum = severity.Enum
+	severity.Enum = nil
+	severity.PropertyNames = &jsonschema.Schema{}
 	for _, kind := range check.Kinds() {
 		severity.PropertyNames.Enum = append(severity.PropertyNames.Enum, kind.Code)
 	}

@@ -25,7 +25,8 @@ func doesTheMainJob(t *testing.T, folder string) {
 // published gives the URL of a bare clone of the repository, and its commit.
 func published(t *testing.T) (url, commit string) {
 	t.Helper()
-	if testserver.Need(t, "git"); !exists(inRepository(".git")) {
+	testserver.Need(t, "git")
+	if !exists(inRepository(".git")) {
 		t.Skip("this is no git checkout")
 	}
 	dir := t.TempDir()
@@ -35,7 +36,8 @@ func published(t *testing.T) (url, commit string) {
 
 func TestIntegrationADistArchiveDoesTheMainJob(t *testing.T) {
 	testserver.Need(t, "make", "tar")
-	dir, name := t.TempDir(), "capa-annotator_v9.9.9_"+runtime.GOOS+"_"+runtime.GOARCH
+	dir := t.TempDir()
+	name := "capa-annotator_v9.9.9_" + runtime.GOOS + "_" + runtime.GOARCH
 	succeed(t, inRepository(), "", "make", "dist", "DIST="+dir, "VERSION=v9.9.9", "PLATFORMS="+runtime.GOOS+"/"+runtime.GOARCH)
 	if want := fmt.Sprintf("%x  %s.tar.gz\n", sha256.Sum256([]byte(read(t, dir, name+".tar.gz"))), name); read(t, dir, "checksums.txt") != want {
 		t.Errorf("the checksums are not %q", want)

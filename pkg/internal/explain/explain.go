@@ -6,8 +6,8 @@ import (
 	"cmp"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/fleet"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/node"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/pipeline"
 )
 
 // Explanation is the output of explain.
@@ -65,19 +65,35 @@ type Source struct {
 
 func sourceOf(s node.Source) Source {
 	r := cmp.Or(s.Place.Resource, &finding.Resource{})
-	return Source{s.Note, r.String(), s.Place.Field, r.File, s.Place.Line, s.String()}
+	return Source{
+		Note:     s.Note,
+		Resource: r.String(),
+		Field:    s.Place.Field,
+		File:     r.File,
+		Line:     s.Place.Line,
+		text:     s.String(),
+	}
 }
 
 // Groups explains groups.
-func Groups(groups []*pipeline.Group) Explanation {
+func Groups(f *fleet.Fleet) Explanation {
 	e := Explanation{Groups: []Group{}}
-	for _, g := range groups {
+	for _, g := range f.Groups {
 		out := Group{
-			Kind: g.Kind, Name: g.Name, Namespace: g.Namespace(), Cluster: g.Cluster.Name, File: g.Place.Resource.File, Line: g.Place.Line,
-			Values: []Value{}, Labels: []Entry{}, Taints: []Entry{}, Undetermined: []node.Gap{}, Assumptions: []string{},
-			heading: g.Title(),
+			Kind:         g.Declared.Kind,
+			Name:         g.Declared.Name,
+			Namespace:    g.Declared.Namespace(),
+			Cluster:      g.Declared.Cluster.Name,
+			File:         g.Declared.Place.Resource.File,
+			Line:         g.Declared.Place.Line,
+			Values:       []Value{},
+			Labels:       []Entry{},
+			Taints:       []Entry{},
+			Undetermined: []node.Gap{},
+			Assumptions:  []string{},
+			heading:      g.Declared.Title(),
 		}
-		if position := g.Place.Position(); position != "" {
+		if position := g.Declared.Place.Position(); position != "" {
 			out.heading += " (" + position + ")"
 		}
 		if g.Node == nil {
@@ -97,7 +113,8 @@ func (g *Group) describe(n *node.Node) {
 		}
 		v := Value{Name: name, Capacity: format(r.Capacity.Value), Source: sourceOf(r.Capacity.Source)}
 		if r.Allocatable.Known {
-			v.Allocatable, v.AllocatableSource = new(format(r.Allocatable.Value)), new(sourceOf(r.Allocatable.Source))
+			v.Allocatable = new(format(r.Allocatable.Value))
+			v.AllocatableSource = new(sourceOf(r.Allocatable.Source))
 		}
 		g.Values = append(g.Values, v)
 	}
@@ -108,10 +125,17 @@ func (g *Group) describe(n *node.Node) {
 	add("maxPods", node.Resource{Capacity: n.MaxPods}, node.Whole)
 	add("ebsVolumes", node.Resource{Capacity: n.EBSVolumes}, node.Whole)
 	for _, l := range n.Labels {
-		g.Labels = append(g.Labels, Entry{l.Key, l.Value, "", sourceOf(l.Source), l.Key + "=" + l.Value})
+		g.Labels = append(
+			g.Labels,
+			Entry{Key: l.Key, Value: l.Value, Effect: "", Source: sourceOf(l.Source), text: l.Key + "=" + l.Value},
+		)
 	}
 	for _, t := range n.Taints {
-		g.Taints = append(g.Taints, Entry{t.Key, t.Value, t.Effect, sourceOf(t.Source), t.String()})
+		g.Taints = append(
+			g.Taints,
+			Entry{Key: t.Key, Value: t.Value, Effect: t.Effect, Source: sourceOf(t.Source), text: t.String()},
+		)
 	}
-	g.Undetermined, g.Assumptions = append(g.Undetermined, n.Gaps...), append(g.Assumptions, n.Assumptions...)
+	g.Undetermined = append(g.Undetermined, n.Gaps...)
+	g.Assumptions = append(g.Assumptions, n.Assumptions...)
 }

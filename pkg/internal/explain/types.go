@@ -35,9 +35,14 @@ type TypeList struct {
 
 // Types lists the catalog's types, smallest first within each family.
 func Types(c *catalog.Catalog, filter TypeFilter) (TypeList, error) {
-	list := TypeList{c.Date, c.Source, []*catalog.InstanceType{}}
-	if architectures := config.Choices["architecture"]; filter.Architecture != "" && !slices.Contains(architectures, filter.Architecture) {
-		return list, fmt.Errorf("unknown architecture %q; %s", filter.Architecture, suggest.Hint(filter.Architecture, architectures))
+	list := TypeList{Date: c.Date, Source: c.Source, Types: []*catalog.InstanceType{}}
+	if architectures := config.Choices["architecture"]; filter.Architecture != "" &&
+		!slices.Contains(architectures, filter.Architecture) {
+		return list, fmt.Errorf(
+			"unknown architecture %q; %s",
+			filter.Architecture,
+			suggest.Hint(filter.Architecture, architectures),
+		)
 	}
 	if filter.Location != "" && !c.Surveyed(filter.Location) {
 		return list, fmt.Errorf("the snapshot has no offerings for %q", filter.Location)
@@ -69,7 +74,8 @@ func matches(pattern, name string) bool {
 }
 
 func (f TypeFilter) selects(c *catalog.Catalog, name string) bool {
-	if len(f.Patterns) > 0 && !slices.ContainsFunc(f.Patterns, func(pattern string) bool { return matches(pattern, name) }) {
+	if len(f.Patterns) > 0 &&
+		!slices.ContainsFunc(f.Patterns, func(pattern string) bool { return matches(pattern, name) }) {
 		return false
 	}
 	if offered, _ := c.Offered(name, f.Location); f.Location != "" && !offered {
@@ -91,7 +97,18 @@ func (l TypeList) Write(page *text.Page) {
 		if n, ok := node.AddressPods(t); ok {
 			pods = strconv.FormatInt(n, 10)
 		}
-		rows = append(rows, []string{t.Name, strconv.Itoa(t.VCPUs), node.Mebibytes(int64(t.MemoryMiB)), t.Architecture, pods, t.Hypervisor, accelerators})
+		rows = append(
+			rows,
+			[]string{
+				t.Name,
+				strconv.Itoa(t.VCPUs),
+				node.Mebibytes(int64(t.MemoryMiB)),
+				t.Architecture,
+				pods,
+				t.Hypervisor,
+				accelerators,
+			},
+		)
 	}
 	if rows == nil {
 		page.Heading("No instance type passes the filters.")

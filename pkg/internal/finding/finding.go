@@ -22,6 +22,27 @@ const (
 	Ignore  Severity = "ignore"
 )
 
+// Proof is how sure a rule is that a finding does harm.
+type Proof int
+
+// The proofs.
+const (
+	// Proven findings have their kind's severity.
+	Proven Proof = iota
+	// Unproven ones rest on data that may be missing or old, and are warnings at most.
+	Unproven
+	// Harmless ones are only worth knowing.
+	Harmless
+)
+
+// ProvenIf is Proven, or else Unproven.
+func ProvenIf(proven bool) Proof {
+	if proven {
+		return Proven
+	}
+	return Unproven
+}
+
 // Resource identifies a resource in the input. A finding about a whole file has
 // one with File and Order alone.
 type Resource struct {
@@ -84,26 +105,14 @@ func (k *Kind) At(place Place, format string, args ...any) Finding {
 
 // Finding is one thing to tell the user.
 type Finding struct {
-	Kind     *Kind
+	Kind *Kind
+	// Proof is what a rule says; the pipeline alone turns it into Severity.
+	Proof    Proof
 	Severity Severity
 	Message  string
 	Place
 	// Once says that the message need be given at one place only.
 	Once bool
-}
-
-// Unproven lowers an error to a warning.
-func (f Finding) Unproven() Finding {
-	if f.Severity == Error {
-		f.Severity = Warning
-	}
-	return f
-}
-
-// As returns the finding with another severity.
-func (f Finding) As(severity Severity) Finding {
-	f.Severity = severity
-	return f
 }
 
 // Summary is the resource, the message and the field.
@@ -143,7 +152,7 @@ func Tidy(findings []Finding) []Finding {
 	seen := make(map[identity]int, len(findings))
 	unique := findings[:0]
 	for _, f := range findings {
-		id := identity{f.Kind, f.Resource.Order, f.Field, f.Message}
+		id := identity{kind: f.Kind, order: f.Resource.Order, field: f.Field, message: f.Message}
 		if f.Once {
 			id.order, id.field = 0, ""
 		}
@@ -158,4 +167,10 @@ func Tidy(findings []Finding) []Finding {
 		return cmp.Or(cmp.Compare(a.Resource.Order, b.Resource.Order), cmp.Compare(a.Line, b.Line))
 	})
 	return unique
+}
+
+// With returns the finding with another proof.
+func (f Finding) With(proof Proof) Finding {
+	f.Proof = proof
+	return f
 }

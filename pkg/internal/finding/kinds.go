@@ -6,23 +6,39 @@ var (
 	TemplateAmbiguous         = blocking("template-ambiguous", "Two different resources answer one reference.")
 	InstanceTypeMissing       = blocking("instance-type-missing", "A template that must name an instance type does not.")
 	InstanceTypeInvalid       = blocking("instance-type-invalid", "No EC2 instance type can have this name or size.")
-	InstanceTypeNotInSnapshot = blocking("instance-type-not-in-snapshot", "The name is well-formed, and the snapshot lacks it.")
-	Placeholder               = blocking("placeholder", "A value that the node depends on is not filled in.")
-	InputInvalid              = blocking("input-invalid", "The input cannot be read, or cannot be edited safely.")
-	ConfigInvalid             = blocking("config-invalid", "The function config has an unknown key or value.")
+	InstanceTypeNotInSnapshot = blocking(
+		"instance-type-not-in-snapshot",
+		"The name is well-formed, and the snapshot lacks it.",
+	)
+	Placeholder   = blocking("placeholder", "A value that the node depends on is not filled in.")
+	InputInvalid  = blocking("input-invalid", "The input cannot be read, or cannot be edited safely.")
+	ConfigInvalid = blocking("config-invalid", "The function config has an unknown key or value.")
 
-	AnnotationDiffers  = &Kind{"annotation-differs", Warning, true, "The user's entry differs from the derived value."}
+	AnnotationDiffers = &Kind{
+		Code:     "annotation-differs",
+		Severity: Warning,
+		Blocks:   true,
+		Doc:      "The user's entry differs from the derived value.",
+	}
 	AnnotationReplaced = advisory("annotation-replaced", Warning, "A value that contradicts the hardware was replaced.")
 	AnnotationInvalid  = advisory("annotation-invalid", Warning, "The autoscaler would reject or drop the user's value.")
 	AnnotationStale    = advisory("annotation-stale", Error, "Annotating would change this group.")
 
-	FieldInvalid     = advisory("field-invalid", Error, "A field has a type or a value that its reader rejects.")
-	BootstrapUnread  = advisory("bootstrap-unread", Info, "The bootstrap config is absent, or of a kind that is not read.")
-	ClassMissing     = advisory("class-missing", Error, "The ClusterClass, or the worker's class in it, is not in the input.")
-	VariableMissing  = advisory("variable-missing", Error, "A variable that the ClusterClass needs has no value.")
-	PatchFailed      = advisory("patch-failed", Error, "A ClusterClass patch cannot be applied.")
-	PatchExternal    = advisory("patch-external", Warning, "A webhook patches the templates, so the node cannot be known.")
-	OverlayChanges   = advisory("overlay-changes-node", Warning, "A kustomize patch changes what the annotations came from.")
+	FieldInvalid    = advisory("field-invalid", Error, "A field has a type or a value that its reader rejects.")
+	BootstrapUnread = advisory("bootstrap-unread", Info, "The bootstrap config is absent, or of a kind that is not read.")
+	ClassMissing    = advisory(
+		"class-missing",
+		Error,
+		"The ClusterClass, or the worker's class in it, is not in the input.",
+	)
+	VariableMissing = advisory("variable-missing", Error, "A variable that the ClusterClass needs has no value.")
+	PatchFailed     = advisory("patch-failed", Error, "A ClusterClass patch cannot be applied.")
+	PatchExternal   = advisory("patch-external", Warning, "A webhook patches the templates, so the node cannot be known.")
+	OverlayChanges  = advisory(
+		"overlay-changes-node",
+		Warning,
+		"A kustomize patch changes what the annotations came from.",
+	)
 	FileSkipped      = advisory("file-skipped", Warning, "A file or a partial group was passed over.")
 	ScaledExternally = advisory("scaled-externally", Info, "The pool's autoscaler reads no annotations.")
 )
@@ -36,8 +52,10 @@ var Kinds = []*Kind{
 	OverlayChanges, FileSkipped, ScaledExternally,
 }
 
-func blocking(code, doc string) *Kind { return &Kind{code, Error, true, doc} }
+func blocking(code, doc string) *Kind {
+	return &Kind{Code: code, Severity: Error, Blocks: true, Doc: doc}
+}
 
 func advisory(code string, severity Severity, doc string) *Kind {
-	return &Kind{code, severity, false, doc}
+	return &Kind{Code: code, Severity: severity, Blocks: false, Doc: doc}
 }

@@ -12,8 +12,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/catalog"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/fleet"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/pipeline"
 )
 
 // Verdict is the answer for one workload and one group.
@@ -66,7 +66,7 @@ type Group struct {
 
 // Judge tries each workload among resources on each group. DaemonSets among
 // them take their share of every node that they would run on.
-func Judge(resources []*manifest.Resource, groups []*pipeline.Group) (Answer, error) {
+func Judge(resources []*manifest.Resource, f *fleet.Fleet) (Answer, error) {
 	var workloads, daemons []*workload
 	for _, r := range resources {
 		spec, ok := podSpecOf(r)
@@ -92,9 +92,10 @@ func Judge(resources []*manifest.Resource, groups []*pipeline.Group) (Answer, er
 			Kind: w.resource.Kind, Name: w.resource.Name, Namespace: w.resource.Namespace, Requests: w.requests,
 			Groups: []Group{}, NotEvaluated: w.notEvaluated(), Notes: uncarried(w), title: w.resource.String(),
 		}
-		for _, g := range groups {
+		for _, g := range f.Groups {
 			judged := judgeGroup(w, g, daemons)
-			out.Groups, out.Fits = append(out.Groups, judged), out.Fits || judged.Verdict == Yes || judged.Verdict == Marginal
+			out.Groups = append(out.Groups, judged)
+			out.Fits = out.Fits || judged.Verdict == Yes || judged.Verdict == Marginal
 		}
 		answer.Workloads = append(answer.Workloads, out)
 	}
@@ -104,18 +105,32 @@ func Judge(resources []*manifest.Resource, groups []*pipeline.Group) (Answer, er
 func uncarried(w *workload) []string {
 	notes := []string{}
 	for _, name := range slices.Sorted(maps.Keys(w.requests)) {
-		if name != corev1.ResourceCPU && name != corev1.ResourceMemory && name != corev1.ResourceEphemeralStorage && !catalog.IsAccelerator(string(name)) {
-			notes = append(notes, fmt.Sprintf("no annotation carries %s, unless it is a group's one gpu-type, so the pod wakes no other group from zero", name))
+		if name != corev1.ResourceCPU && name != corev1.ResourceMemory && name != corev1.ResourceEphemeralStorage &&
+			!catalog.IsAccelerator(string(name)) {
+			notes = append(
+				notes,
+				fmt.Sprintf(
+					"no annotation carries %s, unless it is a group's one gpu-type, so the pod wakes no other group from zero",
+					name,
+				),
+			)
 		}
 	}
 	return notes
 }
 
-func judgeGroup(w *workload, g *pipeline.Group, daemons []*workload) Group {
-	out := Group{Kind: g.Kind, Name: g.Name, Namespace: g.Namespace(), Cluster: g.Cluster.Name, Reasons: []string{}, title: g.Title()}
+func judgeGroup(w *workload, g *fleet.Group, daemons []*workload) Group {
+	out := Group{
+		Kind:      g.Declared.Kind,
+		Name:      g.Declared.Name,
+		Namespace: g.Declared.Namespace(),
+		Cluster:   g.Declared.Cluster.Name,
+		Reasons:   []string{},
+		title:     g.Declared.Title(),
+	}
 	var obstacles []string
 	template, ignored := imagined(g)
-	if ignored == "" && !g.ScaledElsewhere() {
+	if ignored == "" && !g.Declared.ScaledElsewhere() {
 		out.Imagined = template.withDaemons(daemons).judge(w)
 		obstacles = out.Imagined.Reasons
 	}
@@ -125,12 +140,12 @@ func judgeGroup(w *workload, g *pipeline.Group, daemons []*workload) Group {
 		out.Real = actual.withDaemons(daemons).judge(w)
 	}
 	switch {
-	case g.ScaledElsewhere():
+	case g.Declared.ScaledElsewhere():
 		out.Reasons = append(out.Reasons, "another autoscaler sizes this pool, so only the real node is judged")
 		if out.Real != nil && out.Real.refused {
 			obstacles = out.Real.Reasons
 		}
-	case !g.Scaling.Autoscaled() && !g.Scaling.Max.Placeholder():
+	case !g.Declared.Scaling.Autoscaled() && !g.Declared.Scaling.Max.Placeholder():
 		obstacles = append([]string{"the group has no max size, so the autoscaler never wakes it"}, obstacles...)
 	case ignored != "" && g.Node != nil:
 		obstacles = []string{ignored}
@@ -138,13 +153,17 @@ func judgeGroup(w *workload, g *pipeline.Group, daemons []*workload) Group {
 	var why []string
 	switch {
 	case len(obstacles) > 0:
-		out.Verdict, out.Reasons = No, obstacles
+		out.Verdict = No
+		out.Reasons = obstacles
 	case out.Real == nil:
-		out.Verdict, why = Unknown, []string{g.Problem}
+		out.Verdict = Unknown
+		why = []string{g.Problem}
 	case out.Real.refused:
-		out.Verdict, why = Misfit, onRealNode(out.Real.Reasons, "")
+		out.Verdict = Misfit
+		why = onRealNode(out.Real.Reasons, "")
 	case len(out.Real.Marginal) > 0:
-		out.Verdict, why = Marginal, onRealNode(out.Real.Marginal, ", within the model's error")
+		out.Verdict = Marginal
+		why = onRealNode(out.Real.Marginal, ", within the model's error")
 	default:
 		out.Verdict = Yes
 	}

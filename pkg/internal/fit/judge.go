@@ -40,13 +40,15 @@ func (c *candidate) judge(w *workload) *Judgement {
 			continue
 		}
 		figures := fmt.Sprintf("%s: needs %s, has %s", name, show(name, asked), show(name, free))
-		excess, doubt := asked.Value()-free.Value(), c.doubt[name]
+		excess := asked.Value() - free.Value()
+		doubt := c.doubt[name]
 		marginal := excess > -doubt.below && excess <= doubt.above
 		if marginal {
 			j.Marginal = append(j.Marginal, figures)
 		}
 		if asked.Cmp(free) > 0 {
-			j.Reasons, j.refused = append(j.Reasons, figures), j.refused || !marginal
+			j.Reasons = append(j.Reasons, figures)
+			j.refused = j.refused || !marginal
 		}
 	}
 	j.Fits = len(j.Reasons) == 0
@@ -58,14 +60,19 @@ func (c *candidate) mismatches(w *workload) []string {
 	reasons := []string{}
 	for _, key := range slices.Sorted(maps.Keys(w.spec.NodeSelector)) {
 		if value, ok := c.labels[key]; !ok || value != w.spec.NodeSelector[key] {
-			reasons = append(reasons, fmt.Sprintf("selector: needs %s=%s, has %s", key, w.spec.NodeSelector[key], c.showLabel(key)))
+			reasons = append(
+				reasons,
+				fmt.Sprintf("selector: needs %s=%s, has %s", key, w.spec.NodeSelector[key], c.showLabel(key)),
+			)
 		}
 	}
-	if asNode := (&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "template", Labels: c.labels}}); w.affinity != nil && !w.affinity.Match(asNode) {
+	if asNode := (&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "template", Labels: c.labels}}); w.affinity != nil &&
+		!w.affinity.Match(asNode) {
 		reasons = append(reasons, "affinity: "+c.failedTerms(w, asNode))
 	}
 	for _, taint := range c.taints {
-		if taint.Effect != corev1.TaintEffectPreferNoSchedule && !scheduling.TolerationsTolerateTaint(logr.Discard(), w.spec.Tolerations, &taint, true) {
+		if taint.Effect != corev1.TaintEffectPreferNoSchedule &&
+			!scheduling.TolerationsTolerateTaint(logr.Discard(), w.spec.Tolerations, &taint, true) {
 			reasons = append(reasons, "taint: "+taint.ToString()+" is not tolerated")
 		}
 	}
@@ -77,7 +84,9 @@ func (c *candidate) failedTerms(w *workload, asNode *corev1.Node) string {
 	for _, term := range w.requiredAffinity().NodeSelectorTerms {
 		var failed []string
 		for _, e := range term.MatchExpressions {
-			alone := &corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{{MatchExpressions: []corev1.NodeSelectorRequirement{e}}}}
+			alone := &corev1.NodeSelector{
+				NodeSelectorTerms: []corev1.NodeSelectorTerm{{MatchExpressions: []corev1.NodeSelectorRequirement{e}}},
+			}
 			if ok, _ := nodeaffinity.NewLazyErrorNodeSelector(alone).Match(asNode); !ok {
 				wanted := strings.TrimSpace(fmt.Sprintf("%s %s %s", e.Key, e.Operator, strings.Join(e.Values, ",")))
 				failed = append(failed, "needs "+wanted+", has "+c.showLabel(e.Key))

@@ -10,9 +10,9 @@ import (
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/annotation"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/catalog"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/fleet"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/node"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/nodegroup"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/pipeline"
 )
 
 // candidate is a node to schedule on.
@@ -34,18 +34,25 @@ func count(n int64) resource.Quantity { return *resource.NewQuantity(n, resource
 
 func mebibytes(n int64) resource.Quantity { return *resource.NewQuantity(n<<20, resource.BinarySI) }
 
-func (c *candidate) addTaint(t nodegroup.Taint) {
+func (c *candidate) addTaint(t declared.Taint) {
 	taint := corev1.Taint{Key: t.Key, Value: t.Value, Effect: corev1.TaintEffect(t.Effect)}
-	c.taints = append(slices.DeleteFunc(c.taints, func(other corev1.Taint) bool { return other.MatchTaint(&taint) }), taint)
+	c.taints = append(
+		slices.DeleteFunc(c.taints, func(other corev1.Taint) bool { return other.MatchTaint(&taint) }),
+		taint,
+	)
 }
 
 // imagined builds the node as the autoscaler does, from the annotations that the
 // group has once it is annotated. ignored says why it would build none.
-func imagined(g *pipeline.Group) (c *candidate, ignored string) {
-	value := func(key string) string { return g.Change.Value(g.Group.Group, key) }
+func imagined(g *fleet.Group) (c *candidate, ignored string) {
+	value := func(key string) string { return g.Annotation(key) }
 	c = &candidate{
-		labels: map[string]string{corev1.LabelArchStable: "amd64", corev1.LabelOSStable: "linux", corev1.LabelHostname: "template"},
-		free:   corev1.ResourceList{corev1.ResourcePods: count(node.DefaultMaxPods)},
+		labels: map[string]string{
+			corev1.LabelArchStable: "amd64",
+			corev1.LabelOSStable:   "linux",
+			corev1.LabelHostname:   "template",
+		},
+		free: corev1.ResourceList{corev1.ResourcePods: count(node.DefaultMaxPods)},
 	}
 	set := func(name corev1.ResourceName, key, unit string) {
 		for _, e := range annotation.Parse(key, value(key)) {
@@ -56,12 +63,12 @@ func imagined(g *pipeline.Group) (c *candidate, ignored string) {
 		}
 	}
 	device := value(annotation.GPUType)
-	if g.Manager == nodegroup.OpenShift {
+	if g.Declared.Manager == declared.OpenShift {
 		device = catalog.NVIDIA
 		set(corev1.ResourceCPU, annotation.OpenShiftCPU, "")
 		set(corev1.ResourceMemory, annotation.OpenShiftMemory, "Mi")
 		set(catalog.NVIDIA, annotation.OpenShiftGPU, "")
-		for _, label := range g.Labels {
+		for _, label := range g.Declared.Labels {
 			c.labels[label.Key] = label.Value
 		}
 	}
@@ -81,7 +88,7 @@ func imagined(g *pipeline.Group) (c *candidate, ignored string) {
 		}
 	}
 	// It reads the spec's taints itself, start-up taints included, and the annotation wins.
-	taints := slices.Clone(g.Taints)
+	taints := slices.Clone(g.Declared.Taints)
 	for _, e := range annotation.Parse(annotation.Taints, value(annotation.Taints)) {
 		taints = append(taints, e.Taint())
 	}
@@ -162,13 +169,15 @@ func (c *candidate) trust(template *candidate, w *workload) []string {
 			continue
 		}
 		before := len(c.mismatches(w))
-		if c.labels[key] = template.labels[key]; len(c.mismatches(w)) < before {
+		c.labels[key] = template.labels[key]
+		if len(c.mismatches(w)) < before {
 			notes = append(notes, "unconfirmed: nothing in the manifests gives the real node the label "+key)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(w.requests)) {
 		_, known := c.free[name]
-		if promised := template.free[name]; (!known || c.unknown[name]) && !promised.IsZero() && !catalog.IsAccelerator(string(name)) {
+		if promised := template.free[name]; (!known || c.unknown[name]) && !promised.IsZero() &&
+			!catalog.IsAccelerator(string(name)) {
 			c.unknown[name] = true
 			notes = append(notes, "unconfirmed: nothing in the manifests gives the real node's "+string(name))
 		}

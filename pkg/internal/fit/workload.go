@@ -28,7 +28,8 @@ func podSpecOf(r *manifest.Resource) (manifest.Field, bool) {
 		return r.Get("spec"), true
 	case r.Is("batch", "CronJob"):
 		return r.Get("spec", "jobTemplate", "spec", "template", "spec"), true
-	case r.Is("batch", "Job"), r.Group == "apps" && slices.Contains([]string{"Deployment", "StatefulSet", "ReplicaSet", "DaemonSet"}, r.Kind):
+	case r.Is("batch", "Job"),
+		r.Group == "apps" && slices.Contains([]string{"Deployment", "StatefulSet", "ReplicaSet", "DaemonSet"}, r.Kind):
 		return r.Get("spec", "template", "spec"), true
 	}
 	return manifest.Field{}, false
@@ -50,7 +51,8 @@ func readWorkload(spec manifest.Field) (*workload, error) {
 	}
 	if required := w.requiredAffinity(); required != nil {
 		var err error
-		if w.affinity, err = nodeaffinity.NewNodeSelector(required); err != nil {
+		w.affinity, err = nodeaffinity.NewNodeSelector(required)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", spec.Get("affinity", "nodeAffinity").Place(), err)
 		}
 	}
@@ -88,7 +90,10 @@ func (w *workload) defaultRequests() {
 		}
 	}
 	if w.spec.Resources != nil {
-		requestLimits(w.spec.Resources, resourcehelper.AggregateContainerRequests(&corev1.Pod{Spec: w.spec}, resourcehelper.PodResourcesOptions{}))
+		requestLimits(
+			w.spec.Resources,
+			resourcehelper.AggregateContainerRequests(&corev1.Pod{Spec: w.spec}, resourcehelper.PodResourcesOptions{}),
+		)
 	}
 }
 
@@ -116,9 +121,12 @@ func (w *workload) notEvaluated() []string {
 	note(s.Affinity != nil && s.Affinity.PodAffinity != nil, "pod affinity")
 	note(s.Affinity != nil && s.Affinity.PodAntiAffinity != nil, "pod anti-affinity")
 	note(len(s.TopologySpreadConstraints) > 0, "topology spread")
-	note(w.resource.Get("spec", "volumeClaimTemplates").Exists() || slices.ContainsFunc(s.Volumes, func(v corev1.Volume) bool {
-		return v.PersistentVolumeClaim != nil || v.Ephemeral != nil || v.AWSElasticBlockStore != nil
-	}), "volumes")
+	note(
+		w.resource.Get("spec", "volumeClaimTemplates").Exists() || slices.ContainsFunc(s.Volumes, func(v corev1.Volume) bool {
+			return v.PersistentVolumeClaim != nil || v.Ephemeral != nil || v.AWSElasticBlockStore != nil
+		}),
+		"volumes",
+	)
 	note(slices.ContainsFunc(s.Containers, func(c corev1.Container) bool {
 		return slices.ContainsFunc(c.Ports, func(p corev1.ContainerPort) bool { return p.HostPort != 0 || s.HostNetwork })
 	}), "host ports")

@@ -29,7 +29,8 @@ func (a Answer) Write(page *text.Page) {
 			}
 		}
 		page.Table([]string{"GROUP", "VERDICT", "WHY"}, rows)
-		if notes = slices.Clone(w.Notes); len(w.NotEvaluated) > 0 {
+		notes = slices.Clone(w.Notes)
+		if len(w.NotEvaluated) > 0 {
 			notes = append(notes, "not evaluated: "+strings.Join(w.NotEvaluated, ", "))
 		}
 		if !w.Fits {

@@ -59,10 +59,14 @@ func (f *finder) visit(c candidate) {
 
 func (f *finder) walk(folder candidate) {
 	entries, err := os.ReadDir(folder.path)
-	if folder.err = err; err != nil {
+	folder.err = err
+	if err != nil {
 		f.found = append(f.found, folder)
 	}
-	if _, err := os.Stat(filepath.Join(folder.path, "..", "Chart.yaml")); err == nil && filepath.Base(folder.path) == "templates" {
+	if _, err := os.Stat(
+		filepath.Join(folder.path, "..", "Chart.yaml"),
+	); err == nil &&
+		filepath.Base(folder.path) == "templates" {
 		folder.inChart = true
 	}
 	for _, entry := range entries {
@@ -73,5 +77,6 @@ func (f *finder) walk(folder candidate) {
 }
 
 func isManifestName(path string) bool {
-	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))) || overlay.IsKustomization(path)
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))) ||
+		overlay.IsKustomization(path)
 }

@@ -72,7 +72,8 @@ func (c candidate) parse(stdin io.Reader) parsed {
 		p.resemblesOurs = true // for all we know
 		return p
 	}
-	if p.file, p.err = manifest.Parse(p.path, data); p.err != nil {
+	p.file, p.err = manifest.Parse(p.path, data)
+	if p.err != nil {
 		mentions := func(text string) bool { return bytes.Contains(data, []byte(text)) }
 		p.resemblesOurs = (mentions("cluster.x-k8s.io/") || mentions("machine.openshift.io/")) && !c.inChart &&
 			(!mentions("{{") || mentions("{{ ds."))
@@ -84,32 +85,34 @@ func (in *Input) add(p parsed) {
 	in.next++
 	place := finding.Place{Resource: &finding.Resource{File: p.path, Order: in.next}}
 	if located, ok := errors.AsType[*manifest.Error](p.err); ok {
-		place.Line, p.err = located.Line, located.Err
+		place.Line = located.Line
+		p.err = located.Err
 	}
-	skip := func(severity finding.Severity, reason string) {
-		in.skipped = append(in.skipped, finding.FileSkipped.At(place, "passed over: %s", reason).As(severity))
+	skip := func(proof finding.Proof, reason string) {
+		in.skipped = append(in.skipped, finding.FileSkipped.At(place, "passed over: %s", reason).With(proof))
 	}
 	in.order[p.file] = in.next
 	switch {
 	case p.err != nil && p.named:
 		in.Unreadable = append(in.Unreadable, finding.InputInvalid.At(place, "%v", p.err))
 	case p.err != nil && p.resemblesOurs:
-		skip(finding.Warning, p.err.Error())
+		skip(finding.Proven, p.err.Error())
 	case !p.named && (p.inChart || p.err == nil && p.file.Templated):
-		skip(finding.Info, "a template; pipe its rendered output in")
+		skip(finding.Harmless, "a template; pipe its rendered output in")
 	case p.err != nil:
-		skip(finding.Info, p.err.Error())
+		skip(finding.Harmless, p.err.Error())
 	case in.tree.IsPatch(p.file):
-		skip(finding.Info, "a kustomize patch")
+		skip(finding.Harmless, "a kustomize patch")
 	case !p.named && overlay.IsKustomization(p.path):
 	case !p.named && len(p.file.Resources) == 0:
-		skip(finding.Info, "no Kubernetes resources")
+		skip(finding.Harmless, "no Kubernetes resources")
 	default:
 		for _, r := range p.file.Resources {
 			in.next++
 			r.Order = in.next
 		}
-		in.Files, in.Resources = append(in.Files, p.file), append(in.Resources, p.file.Resources...)
+		in.Files = append(in.Files, p.file)
+		in.Resources = append(in.Resources, p.file.Resources...)
 	}
 }
 

@@ -26,7 +26,9 @@ func (e *Error) Error() string {
 func FindingOf(kind *finding.Kind, err error) finding.Finding {
 	place := finding.Nowhere()
 	if located, ok := errors.AsType[*Error](err); ok {
-		place.Resource.File, place.Line, err = located.File, located.Line, located.Err
+		place.Resource.File = located.File
+		place.Line = located.Line
+		err = located.Err
 	}
 	return kind.At(place, "%v", err)
 }

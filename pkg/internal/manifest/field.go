@@ -34,11 +34,13 @@ func (f Field) Get(keys ...string) Field {
 	for _, key := range keys {
 		writeKey(&path, key)
 		parent := f.node
-		if f.node = parent.Get(key); f.node == nil {
+		f.node = parent.Get(key)
+		if f.node == nil {
 			continue
 		}
 		// A block's own line is that of its first entry; the key's is of more use.
-		if f.line = f.node.Line; f.node.IsCollection() {
+		f.line = f.node.Line
+		if f.node.IsCollection() {
 			if i := parent.Index(key); i >= 0 {
 				f.line = parent.Kids[i].Line
 			}
@@ -75,7 +77,7 @@ func (f Field) Items() []Field {
 	items := make([]Field, len(f.node.Kids))
 	for i := range items {
 		item := &f.node.Kids[i]
-		items[i] = Field{f.resource, item, f.path + "[" + strconv.Itoa(i) + "]", item.Line}
+		items[i] = Field{resource: f.resource, node: item, path: f.path + "[" + strconv.Itoa(i) + "]", line: item.Line}
 	}
 	return items
 }
@@ -88,7 +90,10 @@ func (f Field) Entries() iter.Seq2[string, Field] {
 			var path strings.Builder
 			path.WriteString(f.path)
 			writeKey(&path, entries[i].Text)
-			if !yield(entries[i].Text, Field{f.resource, &entries[i+1], path.String(), entries[i].Line}) {
+			if !yield(
+				entries[i].Text,
+				Field{resource: f.resource, node: &entries[i+1], path: path.String(), line: entries[i].Line},
+			) {
 				return
 			}
 		}
@@ -186,4 +191,13 @@ func (f Field) Normalized() string {
 func ParseInt(text string) (int, bool) {
 	n, err := strconv.ParseInt(text, 10, 32)
 	return int(n), err == nil
+}
+
+// TextMap gives the text of each value of a mapping. It is never nil.
+func (f Field) TextMap() map[string]string {
+	texts := map[string]string{}
+	for entry := range slices.Chunk(f.node.Entries(), 2) {
+		texts[entry[0].Text] = syntax.TextOf(&entry[1])
+	}
+	return texts
 }

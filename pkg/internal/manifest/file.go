@@ -54,11 +54,19 @@ func Parse(name string, data []byte) (*File, error) {
 
 func (f *File) collectDocument(d *syntax.Document) error {
 	// With one of these twice, there is no telling what the document holds.
-	if first, second := d.Root.OwnDuplicateKey(); first != nil && (first.Text == "kind" || first.Text == "apiVersion" || syntax.IsList(&d.Root)) {
-		return &Error{f.Name, int(second.Line), fmt.Errorf("the key %q is already on line %d; is a --- missing?", first.Text, first.Line)}
+	if first, second := d.Root.OwnDuplicateKey(); first != nil &&
+		(first.Text == "kind" || first.Text == "apiVersion" || syntax.IsList(&d.Root)) {
+		return &Error{
+			File: f.Name,
+			Line: int(second.Line),
+			Err:  fmt.Errorf("the key %q is already on line %d; is a --- missing?", first.Text, first.Line),
+		}
 	}
-	if items := d.Root.Get("items"); isResourceList(&d.Root) && items != nil && items.Kind != syntax.Sequence && items.Kind != syntax.Null {
-		return &Error{f.Name, int(items.Line), errors.New("the items of a ResourceList must be a list")}
+	if items := d.Root.Get(
+		"items",
+	); isResourceList(&d.Root) && items != nil && items.Kind != syntax.Sequence &&
+		items.Kind != syntax.Null {
+		return &Error{File: f.Name, Line: int(items.Line), Err: errors.New("the items of a ResourceList must be a list")}
 	}
 	if d.Items == nil {
 		f.collect(d.Whole, &d.Whole.Root, nil)

@@ -29,9 +29,11 @@ func (r *Resource) Patched(content []byte, origins []Origin) (*Resource, error) 
 	}
 	takeLines(&root, r.root, r.root.Line)
 	patched := *r
-	patched.root, patched.origins, patched.Segment = &root, nil, nil
+	patched.root = &root
+	patched.origins = nil
+	patched.Segment = nil
 	for _, o := range origins {
-		patched.origins = append(patched.origins, origin{patched.at(o.Pointer).path, o.Place})
+		patched.origins = append(patched.origins, origin{path: patched.at(o.Pointer).path, place: o.Place})
 	}
 	return &patched, nil
 }
@@ -56,7 +58,8 @@ func (r *Resource) at(pointer string) Field {
 }
 
 func takeLines(n, from *syntax.Node, parentLine int32) {
-	if n.Line = parentLine; from != nil {
+	n.Line = parentLine
+	if from != nil {
 		n.Line = from.Line
 	}
 	for i := range n.Kids {

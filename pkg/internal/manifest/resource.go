@@ -85,7 +85,9 @@ func (r *Resource) DuplicateKey() *finding.Finding {
 	if r.hosted {
 		return new(finding.InputInvalid.At(place, "the key %q stands twice in one mapping; remove one", first.Text))
 	}
-	return new(finding.InputInvalid.At(place, "the key %q is already on line %d; remove one of the two", first.Text, first.Line))
+	return new(
+		finding.InputInvalid.At(place, "the key %q is already on line %d; remove one of the two", first.Text, first.Line),
+	)
 }
 
 // Target is a place in a resource that can be edited.

@@ -2,22 +2,27 @@ package node
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/catalog"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/nodegroup"
 )
 
-func lookUpTypes(names []nodegroup.Value, c *catalog.Catalog) (types []*catalog.InstanceType, problems []finding.Finding) {
+func lookUpTypes(
+	names []declared.Value,
+	c *catalog.Catalog,
+) (types []*catalog.InstanceType, problems []finding.Finding) {
 	for _, name := range names {
 		switch t := c.Type(name.Text); {
 		case t != nil:
 			types = append(types, t)
 		case name.Placeholder():
-			problems = append(problems, finding.Placeholder.At(name.Place,
+			problems = append(problems, finding.Placeholder.At(
+				name.Place,
 				"the instance type depends on %q, which has no value here; expand it first, or name the type with the annotation %s",
-				name.Text, nodegroup.InstanceTypeAnnotation))
+				name.Text,
+				declared.InstanceTypeAnnotation,
+			))
 		case !catalog.WellFormed(name.Text):
 			problems = append(problems, finding.InstanceTypeInvalid.At(name.Place,
 				"instance type %q does not exist; did you mean %q?", name.Text, c.Nearest(name.Text)))
@@ -31,72 +36,49 @@ func lookUpTypes(names []nodegroup.Value, c *catalog.Catalog) (types []*catalog.
 	return types, problems
 }
 
-func (p *predictor) setHardware() {
-	p.CPU.Capacity = p.nominal(func(t *catalog.InstanceType) int { return t.VCPUs * 1000 })
-	p.Memory.Capacity = p.nominal(func(t *catalog.InstanceType) int { return t.MemoryMiB })
-	if resource, shared := sharedBy(p.Types, func(t *catalog.InstanceType) string { return t.Accelerator }); !shared {
-		p.gap("accelerators", "the pool's types do not all have the same kind")
-	} else if count := p.nominal(catalog.Accelerators); count.Value > 0 {
-		p.Accelerator, p.Accelerators = resource, count
-	}
-}
-
-func (p *predictor) nominal(figure func(*catalog.InstanceType) int) Amount {
-	return p.least(func(t *catalog.InstanceType) Amount { return Amount{true, int64(figure(t)), p.catalogSource(t)} })
-}
-
-func (p *predictor) catalogSource(t *catalog.InstanceType) Source {
-	if p.catalog.Added(t.Name) {
-		return Source{Note: t.Name + " in the config's instanceTypes"}
-	}
-	return Source{Note: t.Name + " in the snapshot of " + p.catalog.Date}
-}
-
-// sharedBy gives a property of the first type, and whether all the others have it too.
-func sharedBy[V comparable](types []*catalog.InstanceType, property func(*catalog.InstanceType) V) (V, bool) {
-	first := property(types[0])
-	return first, !slices.ContainsFunc(types, func(t *catalog.InstanceType) bool { return property(t) != first })
-}
-
-func (p *predictor) setDisk() {
-	size := p.group.Machine.RootVolumeGiB
-	if size.Text == "" || size.Text == "0" {
-		p.gap("the disk", "no root volume size is set, so the image decides it")
-	} else if gib, ok := p.count("the disk", size); ok {
-		p.Disk.Capacity = Amount{true, gib * 1024, p.sourceOf(size)}
-	}
-}
-
-// sourceOf tells a stated value from a default that a reader filled in.
-func (p *predictor) sourceOf(v nodegroup.Value) Source {
-	if v.Default {
-		return Source{Place: v.Place, Note: "EKS's default"}
-	}
-	return Source{Place: v.Place}
-}
-
 // xenAttachments is the limit that the EBS CSI driver uses for every Xen type.
 const xenAttachments = 39
 
-func (p *predictor) setEBSVolumes() {
-	if !p.group.Infrastructure.Exists() {
-		p.gap("the EBS volume limit", "the template is not known")
-		return
+func ebsVolumes(m machine, notes *notes) Amount {
+	const what = "the EBS volume limit"
+	launch := m.group.Machine
+	if !launch.Known {
+		notes.gap(what, "the template is not known")
+		return Amount{}
 	}
-	machine := p.group.Machine
-	p.EBSVolumes = p.least(func(t *catalog.InstanceType) Amount {
-		attachments, interfaces := t.EBSAttachments, 0
-		if t.Hypervisor == "xen" {
-			attachments = xenAttachments
-		}
-		if t.EBSLimit == "shared" {
-			interfaces = machine.OtherInterfaces
-		}
-		volumes := 1 + machine.OtherVolumes
-		return Amount{attachments > 0, int64(max(attachments-volumes-interfaces, 1)),
-			Source{Note: fmt.Sprintf("%d attachments - %d for volumes - %d for extra interfaces", attachments, volumes, interfaces)}}
-	})
-	if !p.EBSVolumes.Known {
-		p.gap("the EBS volume limit", "the instance type has no ebsAttachments")
+	limit := m.least(func(t *catalog.InstanceType) Amount { return freeAttachments(t, launch) })
+	if !limit.Known {
+		notes.gap(what, "the instance type has no ebsAttachments")
 	}
+	return limit
+}
+
+func freeAttachments(t *catalog.InstanceType, launch declared.Machine) Amount {
+	attachments := t.EBSAttachments
+	if t.Hypervisor == "xen" {
+		attachments = xenAttachments
+	}
+	if attachments == 0 {
+		return Amount{}
+	}
+	interfaces := 0
+	if t.EBSLimit == "shared" {
+		interfaces = launch.OtherInterfaces
+	}
+	volumes := 1 + launch.OtherVolumes
+	note := fmt.Sprintf("%d attachments - %d for volumes - %d for extra interfaces", attachments, volumes, interfaces)
+	return known(int64(max(attachments-volumes-interfaces, 1)), Source{Note: note})
+}
+
+func accelerators(m machine, notes *notes) (name string, count Amount) {
+	name, shared := sharedBy(m.types, func(t *catalog.InstanceType) string { return t.Accelerator })
+	if !shared {
+		notes.gap("accelerators", "the pool's types do not all have the same kind")
+		return "", Amount{}
+	}
+	count = m.nominal(catalog.Accelerators)
+	if count.Value == 0 {
+		return "", Amount{}
+	}
+	return name, count
 }

@@ -10,30 +10,110 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/catalog"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/nodegroup"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 )
 
 // ebsZoneLabel is the one that older EBS volumes pin their pods with.
 const ebsZoneLabel = "topology.ebs.csi.aws.com/zone"
 
-// setLabels goes in the order that a real node gets them, so the last one wins.
-func (p *predictor) setLabels() {
-	g := p.group
-	p.setOS()
-	if g.RunsOpenShift() {
-		p.addLabel(clusterv1.NodeRoleLabelPrefix+"/worker", "", Source{Note: "every OpenShift worker has it"})
+// labels goes in the order that a real node gets them, so the last one wins.
+func labels(m machine, notes *notes) []Label {
+	all := osLabel(m, notes)
+	if m.group.RunsOpenShift() {
+		all = append(
+			all,
+			Label{Key: clusterv1.NodeRoleLabelPrefix + "/worker", Source: Source{Note: "every OpenShift worker has it"}},
+		)
 	}
-	for _, label := range g.Kubelet.Labels {
-		p.addLabel(label.Key, label.Value, Source{Place: label.Place, Bootstrap: Stated})
+	for _, label := range m.group.Kubelet.Labels {
+		all = append(all, checked(label.Key, label.Value, Source{Place: label.Place, Bootstrap: OnConfig}, notes))
 	}
-	for _, label := range g.Labels {
-		if !label.OnMachine || propagates(label.Key, p.options.SyncMachineLabels) {
-			p.addLabel(label.Key, label.Value, Source{Place: label.Place})
+	for _, label := range m.group.Labels {
+		if !label.OnMachine || propagates(label.Key, m.options.SyncMachineLabels) {
+			all = append(all, checked(label.Key, label.Value, Source{Place: label.Place}, notes))
 		}
 	}
-	p.setTypeLabels()
-	p.setPlacementLabels()
-	slices.SortFunc(p.Labels, func(a, b Label) int { return strings.Compare(a.Key, b.Key) })
+	all = append(all, typeLabels(m, notes)...)
+	all = append(all, placementLabels(m, notes)...)
+
+	byKey := func(a, b Label) int { return strings.Compare(a.Key, b.Key) }
+	slices.Reverse(all)
+	slices.SortStableFunc(all, byKey)
+	all = slices.CompactFunc(all, func(a, b Label) bool { return a.Key == b.Key })
+	return slices.DeleteFunc(all, func(label Label) bool { return label.leftOut })
+}
+
+// checked takes a user's text, which must not be able to forge a list entry. A
+// label that is left out still overrides an earlier one with its key.
+func checked(key, value string, source Source, notes *notes) Label {
+	entry := declared.Value{Text: strings.TrimSuffix(key+"="+value, "="), Place: source.Place}
+	if entry.Placeholder() {
+		notes.unfilled("a label", entry)
+	} else if reason := LabelFault(key, value); reason != "" {
+		notes.invalid("a label", entry, reason)
+	} else {
+		return Label{Key: key, Value: value, Source: source}
+	}
+	return Label{Key: key, leftOut: true}
+}
+
+func osLabel(m machine, notes *notes) []Label {
+	const hint = "; if you know it, add your own " + corev1.LabelOSStable + " entry to the labels annotation"
+	label := Label{Key: corev1.LabelOSStable, Value: "linux"}
+	switch stated, kubelet := m.group.Machine.Image, m.group.Kubelet; {
+	case m.image.Windows:
+		label.Value = "windows"
+		label.Source = Source{Place: stated.Windows.Place}
+	case !stated.Custom:
+		label.Source = Source{Note: "the provider's own image"}
+	case kubelet.Unread != "":
+		notes.gap("the OS", "the image is custom, and the bootstrap config is not read"+hint)
+		return nil
+	case kubelet.SignsOfWindows:
+		notes.gap("the OS", "the image is custom, and the bootstrap config shows signs of Windows"+hint)
+		return nil
+	default:
+		label.Source = Source{Note: "the bootstrap config shows no sign of Windows", Bootstrap: OnConfig}
+	}
+	return []Label{label}
+}
+
+func typeLabels(m machine, notes *notes) (labels []Label) {
+	if arch, shared := sharedBy(m.types, func(t *catalog.InstanceType) string { return t.Architecture }); shared {
+		labels = append(labels, Label{Key: corev1.LabelArchStable, Value: arch, Source: m.catalogSource(m.types[0])})
+	} else {
+		notes.gap("the architecture", "the pool's types differ")
+	}
+	if name, shared := sharedBy(m.types, func(t *catalog.InstanceType) string { return t.Name }); shared {
+		labels = append(labels, Label{Key: corev1.LabelInstanceTypeStable, Value: name, Source: sourceOf(m.group.Types[0])})
+	} else {
+		notes.gap("the instance type", "the pool has several")
+	}
+	return labels
+}
+
+func placementLabels(m machine, notes *notes) (labels []Label) {
+	switch region := m.placement.Region; {
+	case region.Text != "":
+		source := Source{Place: region.Place, Note: m.placement.RegionFrom}
+		labels = append(labels, checked(corev1.LabelTopologyRegion, region.Text, source, notes))
+	case m.group.Cluster.Network == nil:
+		notes.gap(
+			"the region",
+			"the input has no AWSCluster or managed control plane for the cluster, and defaultRegion is not set",
+		)
+	default:
+		notes.gap("the region", "the cluster states none, and defaultRegion is not set")
+	}
+	zone := m.placement.Zone()
+	if zone.Text == "" {
+		notes.gap("the zone", "no failure domain or listed subnet pins the group to one")
+		return labels
+	}
+	label := checked(corev1.LabelTopologyZone, zone.Text, Source{Place: zone.Place}, notes)
+	forVolumes := label
+	forVolumes.Key = ebsZoneLabel
+	return append(labels, label, forVolumes)
 }
 
 // propagates is Cluster API's rule for which Machine labels reach the Node.
@@ -46,76 +126,6 @@ func propagates(key string, additional []*regexp.Regexp) bool {
 
 // InDomain reports whether name is domain, or is below it.
 func InDomain(name, domain string) bool { return name == domain || strings.HasSuffix(name, "."+domain) }
-
-func (p *predictor) setOS() {
-	const hint = "; if you know it, add your own " + corev1.LabelOSStable + " entry to the labels annotation"
-	switch image, kubelet := p.group.Machine.Image, p.group.Kubelet; {
-	case image.Windows.Text != "":
-		p.putLabel(corev1.LabelOSStable, "windows", Source{Place: image.Windows.Place})
-	case !image.Custom:
-		p.putLabel(corev1.LabelOSStable, "linux", Source{Note: "the provider's own image"})
-	case kubelet.Unread != "":
-		p.gap("the OS", "the image is custom, and the bootstrap config is not read"+hint)
-	case kubelet.SignsOfWindows:
-		p.gap("the OS", "the image is custom, and the bootstrap config shows signs of Windows"+hint)
-	default:
-		p.putLabel(corev1.LabelOSStable, "linux", Source{Note: "the bootstrap config shows no sign of Windows", Bootstrap: Stated})
-	}
-}
-
-func (p *predictor) setTypeLabels() {
-	if arch, shared := sharedBy(p.Types, func(t *catalog.InstanceType) string { return t.Architecture }); shared {
-		p.putLabel(corev1.LabelArchStable, arch, p.catalogSource(p.Types[0]))
-	} else {
-		p.gap("the architecture", "the pool's types differ")
-	}
-	if name, shared := sharedBy(p.Types, func(t *catalog.InstanceType) string { return t.Name }); shared {
-		p.putLabel(corev1.LabelInstanceTypeStable, name, p.sourceOf(p.group.Types[0]))
-	} else {
-		p.gap("the instance type", "the pool has several")
-	}
-}
-
-func (p *predictor) setPlacementLabels() {
-	switch {
-	case p.Region.Text != "":
-		p.addLabel(corev1.LabelTopologyRegion, p.Region.Text, Source{Place: p.Region.Place, Note: p.RegionFrom})
-	case p.group.Cluster.Network == nil:
-		p.gap("the region", "the input has no AWSCluster or managed control plane for the cluster, and defaultRegion is not set")
-	default:
-		p.gap("the region", "the cluster states none, and defaultRegion is not set")
-	}
-	if zone := p.Zone(); zone.Text == "" {
-		p.gap("the zone", "no failure domain or listed subnet pins the group to one")
-	} else if source := (Source{Place: zone.Place}); p.addLabel(corev1.LabelTopologyZone, zone.Text, source) {
-		p.putLabel(ebsZoneLabel, zone.Text, source)
-	}
-}
-
-// addLabel takes a user's text, which must not be able to forge a list entry.
-func (p *predictor) addLabel(key, value string, source Source) bool {
-	entry := nodegroup.Value{Text: strings.TrimSuffix(key+"="+value, "="), Place: source.Place}
-	if entry.Placeholder() {
-		p.unfilled("a label", entry)
-	} else if reason := LabelFault(key, value); reason != "" {
-		p.invalid("a label", entry, reason)
-	} else {
-		p.putLabel(key, value, source)
-		return true
-	}
-	// It would have overridden an earlier label with this key.
-	p.dropLabel(key)
-	return false
-}
-
-func (p *predictor) putLabel(key, value string, source Source) {
-	p.dropLabel(key)
-	p.Labels = append(p.Labels, Label{key, value, source})
-}
-
-func (p *predictor) dropLabel(key string) {
-	p.Labels = slices.DeleteFunc(p.Labels, func(label Label) bool { return label.Key == key })
-}
 
 // LabelFault says why Kubernetes would reject a label, or is "".
 func LabelFault(key, value string) string {

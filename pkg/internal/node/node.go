@@ -4,14 +4,11 @@
 package node
 
 import (
-	"fmt"
 	"regexp"
-	"slices"
-	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/catalog"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/nodegroup"
 )
 
 // Options are the parts of the config that shape a node.
@@ -77,10 +74,10 @@ type Dependence int
 // The dependences.
 const (
 	Independent Dependence = iota
-	// Stated is for a value that the config gives outright.
-	Stated
-	// Sized is for one that follows from the config and the hardware together.
-	Sized
+	// OnConfig is for a value that the config gives outright.
+	OnConfig
+	// OnConfigAndHardware is for one that follows from the config and the hardware together.
+	OnConfigAndHardware
 )
 
 func (s Source) String() string {
@@ -97,11 +94,13 @@ func (s Source) String() string {
 type Label struct {
 	Key, Value string
 	Source     Source
+
+	leftOut bool
 }
 
 // Taint is a taint that stays once the node is ready.
 type Taint struct {
-	nodegroup.Taint
+	declared.Taint
 	Source Source
 }
 
@@ -121,18 +120,9 @@ func (n *Node) Label(key string) (string, bool) {
 	return "", false
 }
 
-// predictor works out one group's node.
-type predictor struct {
-	*Node
-	group    *nodegroup.Group
-	catalog  *catalog.Catalog
-	options  Options
-	findings []finding.Finding
-}
-
 // Predict gives a nil Node for a group that cannot be resolved; the findings
 // then say why.
-func Predict(g *nodegroup.Group, placement Placement, c *catalog.Catalog, options Options) (*Node, []finding.Finding) {
+func Predict(g *declared.Group, placement Placement, c *catalog.Catalog, options Options) (*Node, []finding.Finding) {
 	if g.Unresolved != nil {
 		return nil, []finding.Finding{*g.Unresolved}
 	}
@@ -140,74 +130,22 @@ func Predict(g *nodegroup.Group, placement Placement, c *catalog.Catalog, option
 	if problems != nil {
 		return nil, problems
 	}
-	p := predictor{Node: &Node{Types: types, Placement: placement}, group: g, catalog: c, options: options}
-	p.setHardware()
-	p.setLabels()
-	p.setTaints()
-	p.setDisk()
-	p.setMaxPods()
-	p.setAllocatable()
-	p.setEBSVolumes()
+	m := machine{group: g, image: g.Machine.Image.Family, types: types, placement: placement, catalog: c, options: options}
+	n := &Node{Types: types, Placement: placement}
+	var all notes
+	n.Accelerator, n.Accelerators = accelerators(m, &all)
+	n.Labels = labels(m, &all)
+	n.Taints = taints(m, &all)
+	volume := volumeSize(m, &all)
+	n.MaxPods = maxPods(m, &all)
+	n.CPU = cpu(m, &all)
+	n.Memory = memory(m, &all)
+	n.Disk = disk(m, volume, &all)
+	n.EBSVolumes = ebsVolumes(m, &all)
 	if unread := g.Kubelet.Unread; unread != "" {
-		p.gap("the kubelet's labels and taints", unread)
+		all.gap("the kubelet's labels and taints", unread)
 	}
-	return p.Node, p.findings
-}
-
-func (p *predictor) gap(value, reason string) { p.Gaps = append(p.Gaps, Gap{value, reason}) }
-
-func (p *predictor) assume(assumption string) {
-	if !slices.Contains(p.Assumptions, assumption) {
-		p.Assumptions = append(p.Assumptions, assumption)
-	}
-}
-
-// unfilled records a value that is left out for being a placeholder. A `${VAR}`
-// should have been expanded by now; the other forms, and a class's generated
-// names, are filled in later.
-func (p *predictor) unfilled(what string, v nodegroup.Value) {
-	if !strings.Contains(v.Text, "${") || strings.Contains(v.Text, "${builtin.") {
-		p.gap(what, fmt.Sprintf("%q is known only at boot", v.Text))
-		return
-	}
-	p.gap(what, fmt.Sprintf("%q is not filled in", v.Text))
-	p.findings = append(p.findings, finding.Placeholder.At(v.Place, "%q is not filled in, so %s is left out; expand it first", v.Text, what).Unproven())
-}
-
-func (p *predictor) invalid(what string, v nodegroup.Value, reason string) {
-	p.gap(what, fmt.Sprintf("%q %s", v.Text, reason))
-	p.findings = append(p.findings, finding.FieldInvalid.At(v.Place, "%s is left out: %q %s", what, v.Text, reason))
-}
-
-// count reads a field that holds a whole number, and records why if it cannot.
-func (p *predictor) count(what string, v nodegroup.Value) (int64, bool) {
-	n, ok := v.Int()
-	switch {
-	case v.Placeholder():
-		p.unfilled(what, v)
-	case !ok || n < 0:
-		p.invalid(what, v, "is not a whole number")
-	default:
-		return int64(n), true
-	}
-	return 0, false
-}
-
-// least gives the smallest amount among the group's types, which is all that a
-// mixed pool guarantees.
-func (p *predictor) least(of func(*catalog.InstanceType) Amount) Amount {
-	var least Amount
-	for _, t := range p.Types {
-		amount := of(t)
-		if !amount.Known {
-			return Amount{}
-		}
-		if len(p.Types) > 1 {
-			amount.Source.Note = t.Name + " has the least: " + amount.Source.Note
-		}
-		if !least.Known || amount.Value < least.Value {
-			least = amount
-		}
-	}
-	return least
+	n.Gaps = all.gaps
+	n.Assumptions = all.assumptions
+	return n, all.findings
 }

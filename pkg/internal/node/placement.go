@@ -4,16 +4,16 @@ import (
 	"slices"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/catalog"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/nodegroup"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 )
 
 // Placement is where a group's machines start. It is known even when the node is not.
 type Placement struct {
-	Region nodegroup.Value
+	Region declared.Value
 	// RegionFrom is where Region came from, when the cluster does not state it.
 	RegionFrom string
 	// Zones has every zone that a machine may start in, or is empty if that is not known.
-	Zones []nodegroup.Value
+	Zones []declared.Value
 }
 
 // The values of RegionFrom.
@@ -23,7 +23,7 @@ const (
 )
 
 // Place works out a group's placement.
-func Place(g *nodegroup.Group, defaultRegion string) Placement {
+func Place(g *declared.Group, defaultRegion string) Placement {
 	p := Placement{Region: g.Machine.Region, Zones: zonesOf(g)}
 	if network := g.Cluster.Network; network != nil {
 		p.Region = network.Region
@@ -33,32 +33,35 @@ func Place(g *nodegroup.Group, defaultRegion string) Placement {
 	}
 	for _, zone := range p.Zones {
 		if region, _ := catalog.ParseZone(zone.Text); region != "" {
-			p.Region, p.RegionFrom = nodegroup.Value{Text: region, Place: zone.Place}, FromZone
+			p.Region = declared.Value{Text: region, Place: zone.Place}
+			p.RegionFrom = FromZone
 			return p
 		}
 	}
 	if defaultRegion != "" {
-		p.Region, p.RegionFrom = nodegroup.Value{Text: defaultRegion}, FromOption
+		p.Region = declared.Value{Text: defaultRegion}
+		p.RegionFrom = FromOption
 	}
 	return p
 }
 
 // Zone gives the zone of a group that is pinned to one.
-func (p Placement) Zone() nodegroup.Value {
+func (p Placement) Zone() declared.Value {
 	if len(p.Zones) != 1 {
-		return nodegroup.Value{}
+		return declared.Value{}
 	}
 	return p.Zones[0]
 }
 
-func zonesOf(g *nodegroup.Group) []nodegroup.Value {
-	zones, fromSubnets := g.Machine.Zones, SubnetZones(g)
+func zonesOf(g *declared.Group) []declared.Value {
+	zones := g.Machine.Zones
+	fromSubnets := SubnetZones(g)
 	if fromSubnets != nil && !g.Machine.FailureDomain {
 		zones = nil
 	}
-	var distinct []nodegroup.Value
+	var distinct []declared.Value
 	for _, zone := range slices.Concat(zones, fromSubnets) {
-		if !slices.ContainsFunc(distinct, func(other nodegroup.Value) bool { return other.Text == zone.Text }) {
+		if !slices.ContainsFunc(distinct, func(other declared.Value) bool { return other.Text == zone.Text }) {
 			distinct = append(distinct, zone)
 		}
 	}
@@ -66,8 +69,8 @@ func zonesOf(g *nodegroup.Group) []nodegroup.Value {
 }
 
 // SubnetZones gives the zones of a group's subnets, if the cluster's network lists them all.
-func SubnetZones(g *nodegroup.Group) []nodegroup.Value {
-	var zones []nodegroup.Value
+func SubnetZones(g *declared.Group) []declared.Value {
+	var zones []declared.Value
 	for _, id := range g.Machine.Subnets {
 		subnet, _ := g.Cluster.Network.Subnet(id.Text)
 		if !subnet.Zone.Known() {

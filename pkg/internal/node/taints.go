@@ -2,39 +2,51 @@ package node
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
-	"github.com/capa-annotator/capa-annotator/pkg/internal/nodegroup"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 )
 
-func (p *predictor) setTaints() {
-	for _, taint := range p.group.Kubelet.Taints {
-		p.addTaint(taint, Stated)
+// taints goes in the order that a real node gets them, so the last of a key and effect wins.
+func taints(m machine, notes *notes) []Taint {
+	type identity struct{ key, effect string }
+	lasting := map[identity]Taint{}
+	add := func(taints []declared.Taint, dependence Dependence) {
+		for _, taint := range taints {
+			if lasts(m, taint, notes) {
+				lasting[identity{key: taint.Key, effect: taint.Effect}] = Taint{
+					Taint:  taint,
+					Source: Source{Place: taint.Place, Bootstrap: dependence},
+				}
+			}
+		}
 	}
-	for _, taint := range p.group.Taints {
-		p.addTaint(taint, Independent)
-	}
-	slices.SortFunc(p.Taints, func(a, b Taint) int {
+	add(m.group.Kubelet.Taints, OnConfig)
+	add(m.group.Taints, Independent)
+	return slices.SortedFunc(maps.Values(lasting), func(a, b Taint) int {
 		return cmp.Or(strings.Compare(a.Key, b.Key), strings.Compare(a.Effect, b.Effect))
 	})
 }
 
-func (p *predictor) addTaint(taint nodegroup.Taint, dependence Dependence) {
-	switch entry := (nodegroup.Value{Text: strings.TrimSuffix(taint.String(), ":"), Place: taint.Place}); {
-	case isStartupTaint(taint.Key) || slices.Contains(p.options.StartupTaints, taint.Key):
-		p.assume("the taint " + taint.Key + " is gone once the node is ready")
+// lasts reports whether a ready node has the taint, and notes why if not.
+func lasts(m machine, taint declared.Taint, notes *notes) bool {
+	entry := declared.Value{Text: strings.TrimSuffix(taint.String(), ":"), Place: taint.Place}
+	switch {
+	case isStartupTaint(taint.Key) || slices.Contains(m.options.StartupTaints, taint.Key):
+		notes.assume("the taint " + taint.Key + " is gone once the node is ready")
 	case entry.Placeholder():
-		p.unfilled("a taint", entry)
+		notes.unfilled("a taint", entry)
 	case TaintFault(taint) != "":
-		p.invalid("a taint", entry, TaintFault(taint))
+		notes.invalid("a taint", entry, TaintFault(taint))
 	default:
-		p.Taints = slices.DeleteFunc(p.Taints, func(t Taint) bool { return t.Key == taint.Key && t.Effect == taint.Effect })
-		p.Taints = append(p.Taints, Taint{taint, Source{Place: taint.Place, Bootstrap: dependence}})
+		return true
 	}
+	return false
 }
 
 // isStartupTaint knows those that would block every pod on an imaginary node, and none on a real one.
@@ -48,11 +60,12 @@ func isStartupTaint(key string) bool {
 func StrippedByAutoscaler(key string) bool {
 	domain, _, _ := strings.Cut(key, "/")
 	prefix, isOwn := strings.CutSuffix(domain, "-taint.cluster-autoscaler.kubernetes.io")
-	return key == "node.cloudprovider.kubernetes.io/uninitialized" || isOwn && (prefix == "startup" || prefix == "status" || prefix == "ignore")
+	return key == "node.cloudprovider.kubernetes.io/uninitialized" ||
+		isOwn && (prefix == "startup" || prefix == "status" || prefix == "ignore")
 }
 
 // TaintFault says why Kubernetes would reject a taint, or is "".
-func TaintFault(taint nodegroup.Taint) string {
+func TaintFault(taint declared.Taint) string {
 	switch corev1.TaintEffect(taint.Effect) {
 	case corev1.TaintEffectNoSchedule, corev1.TaintEffectPreferNoSchedule, corev1.TaintEffectNoExecute:
 		return LabelFault(taint.Key, taint.Value)

@@ -3,6 +3,7 @@ package nodegroup
 import (
 	"strings"
 
+	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 )
 
@@ -19,14 +20,18 @@ func (b *builder) readAWSMachine(spec manifest.Field) {
 	if m.Zones == nil {
 		m.Zones = b.filteredZones(subnet)
 	}
-	m.Tenancy, m.HostID, m.HostAffinity = b.value(spec.Get("tenancy")), b.value(spec.Get("hostID")), b.value(spec.Get("hostAffinity"))
+	m.Tenancy = b.value(spec.Get("tenancy"))
+	m.HostID = b.value(spec.Get("hostID"))
+	m.HostAffinity = b.value(spec.Get("hostAffinity"))
 	m.DynamicHost = presence(spec.Get("dynamicHostAllocation"), "set")
-	m.PlacementGroup, m.PlacementPartition = b.value(spec.Get("placementGroupName")), b.value(spec.Get("placementGroupPartition"))
-	m.InterfaceType, m.PrimaryIPv6 = b.value(spec.Get("networkInterfaceType")), b.value(spec.Get("assignPrimaryIPv6"))
+	m.PlacementGroup = b.value(spec.Get("placementGroupName"))
+	m.PlacementPartition = b.value(spec.Get("placementGroupPartition"))
+	m.InterfaceType = b.value(spec.Get("networkInterfaceType"))
+	m.PrimaryIPv6 = b.value(spec.Get("assignPrimaryIPv6"))
 }
 
 // filteredZones gives the zones that a subnet's filters confine it to.
-func (b *builder) filteredZones(subnet manifest.Field) []Value {
+func (b *builder) filteredZones(subnet manifest.Field) []declared.Value {
 	for _, filter := range b.list(subnet.Get("filters")) {
 		if name := filter.Get("name").Text(); name != "availability-zone" && name != "availabilityZone" {
 			continue
@@ -45,15 +50,16 @@ func (b *builder) readLaunchSettings(spec manifest.Field) {
 	m.OtherVolumes = len(b.list(spec.Get("nonRootVolumes")))
 	ami := spec.Get("ami")
 	m.Image.Custom = ami.Get("id").Text() != "" || ami.Exists() && !ami.IsMap() || looksUpImage(spec) ||
-		b.Cluster.Network != nil && b.Cluster.Network.looksUpImage
+		b.Cluster.Network != nil && b.Cluster.Network.LooksUpImage
 	if !m.Image.Custom {
 		m.Image.EKSType = valueOf(ami.Get("eksLookupType"))
 	}
-	m.Market = b.value(spec.Get("marketType")).Or(presence(spec.Get("spotMarketOptions"), Spot))
+	m.Market = b.value(spec.Get("marketType")).Or(presence(spec.Get("spotMarketOptions"), declared.Spot))
 }
 
 func looksUpImage(spec manifest.Field) bool {
-	return spec.Get("imageLookupFormat").Text() != "" || spec.Get("imageLookupOrg").Text() != "" || spec.Get("imageLookupBaseOS").Text() != ""
+	return spec.Get("imageLookupFormat").Text() != "" || spec.Get("imageLookupOrg").Text() != "" ||
+		spec.Get("imageLookupBaseOS").Text() != ""
 }
 
 func hasWildcard(text string) bool { return strings.ContainsAny(text, "*?") }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/bundle"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 )
@@ -26,10 +27,10 @@ func bootstrapReader(kind string) (read func(*builder, manifest.Field), eksImage
 
 func (b *builder) readBootstrap(ref bundle.Ref) {
 	read, eksImage := bootstrapReader(ref.Kind)
-	if ref.Kind == "" && b.Manager == EKS && !b.Machine.Image.Custom {
+	if ref.Kind == "" && b.Manager == declared.EKS && !b.Machine.Image.Custom {
 		return // EKS supplies the user data
 	}
-	b.Kubelet.EKSImage = b.Kubelet.EKSImage || eksImage && b.Machine.Image.Windows.Text == ""
+	b.eksBootstrap = b.eksBootstrap || eksImage
 	switch {
 	case ref.Kind == "":
 		b.Kubelet.Unread = "the group refers to no bootstrap config"
@@ -47,7 +48,13 @@ func (b *builder) readBootstrap(ref bundle.Ref) {
 		b.Kubelet.Unread = problem.Message
 	}
 	if b.Unresolved == nil {
-		b.report(finding.BootstrapUnread.At(ref.At.Place(), "%s, so the kubelet's labels, taints and limits are not known", b.Kubelet.Unread))
+		b.report(
+			finding.BootstrapUnread.At(
+				ref.At.Place(),
+				"%s, so the kubelet's labels, taints and limits are not known",
+				b.Kubelet.Unread,
+			),
+		)
 	}
 }
 
@@ -76,12 +83,15 @@ func (b *builder) readEKSConfig(spec manifest.Field) {
 }
 
 func (b *builder) readNodeadm(spec manifest.Field) {
-	k, kubelet := &b.Kubelet, b.object(spec.Get("kubelet"))
+	k := &b.Kubelet
+	kubelet := b.object(spec.Get("kubelet"))
 	config := b.object(kubelet.Get("config"))
-	k.MaxPods, k.ReservedCPUs = b.value(config.Get("maxPods")), b.value(config.Get("reservedSystemCPUs"))
+	k.MaxPods = b.value(config.Get("maxPods"))
+	k.ReservedCPUs = b.value(config.Get("reservedSystemCPUs"))
 	k.MaxPodsExpression = b.value(kubelet.Get("maxPodsExpression"))
 	k.Taints = b.taints(config.Get("registerWithTaints"))
-	k.KubeReserved, k.SystemReserved = b.settings(config.Get("kubeReserved")), b.settings(config.Get("systemReserved"))
+	k.KubeReserved = b.settings(config.Get("kubeReserved"))
+	k.SystemReserved = b.settings(config.Get("systemReserved"))
 	k.EvictionHard = b.settings(config.Get("evictionHard"))
 	b.readFlagList(kubelet.Get("flags")) // last, since flags win over the config
 }
@@ -93,7 +103,7 @@ func (b *builder) readAgentConfig(spec manifest.Field) {
 		b.addLabel(label)
 	}
 	for _, taint := range b.values(agent.Get("nodeTaints")) {
-		b.Kubelet.Taints = append(b.Kubelet.Taints, ParseTaint(taint))
+		b.Kubelet.Taints = append(b.Kubelet.Taints, declared.ParseTaint(taint))
 	}
 	b.readFlagList(agent.Get("kubelet", "extraArgs").Or(agent.Get("kubeletArgs")))
 }

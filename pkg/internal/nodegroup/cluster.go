@@ -5,67 +5,17 @@ import (
 	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/bundle"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/topology"
 )
 
-// Cluster is the cluster that a group belongs to.
-type Cluster struct {
-	Name, Namespace string
-	// Resource and Network are nil when the input does not have them.
-	Resource *manifest.Resource
-	Network  *Network
-	// OtherProvider says that the cluster is known not to be on AWS.
-	OtherProvider bool
-
-	// problem says why Resource or Network, though in the input, cannot be used.
-	problem  *finding.Finding
-	findings []finding.Finding
-}
-
-// Network is what an AWSCluster or a managed control plane says.
-type Network struct {
-	Region Value
-	// IPv6 is set when the VPC has it.
-	IPv6, IPv6Block Value
-	Subnets         []Subnet
-
-	EKS bool
-	// The rest is EKS's alone.
-	EKSName          string
-	Version          Value
-	Addons           finding.Place
-	VPCCNI           Value
-	HasVPCCNI        bool
-	PrefixDelegation bool
-
-	looksUpImage bool
-}
-
-// Subnet is one that the cluster's network lists.
-type Subnet struct {
-	ID, ResourceID       string
-	Zone                 Value
-	IPv4Block, IPv6Block Value
-	IPv6                 bool
-}
-
-// Subnet finds a subnet by either of its ids.
-func (n *Network) Subnet(id string) (Subnet, bool) {
-	for i := 0; n != nil && i < len(n.Subnets); i++ {
-		if s := n.Subnets[i]; s.ID == id || s.ResourceID == id {
-			return s, true
-		}
-	}
-	return Subnet{}, false
-}
-
 // ClusterNamed gives the cluster that a clusterName field means.
-func (r *Reader) ClusterNamed(name manifest.Field) *Cluster {
+func (r *Reader) ClusterNamed(name manifest.Field) *declared.Cluster {
 	resource, problem := r.bundle.Resolve(bundle.Ref{Group: CoreGroup, Kind: "Cluster", Name: name.Text(), At: name})
 	if resource == nil {
-		return &Cluster{Name: name.Text(), Namespace: name.Resource().Namespace, problem: fatal(problem)}
+		return &declared.Cluster{Name: name.Text(), Namespace: name.Resource().Namespace, Problem: fatal(problem)}
 	}
 	return r.Cluster(resource)
 }
@@ -79,19 +29,20 @@ func fatal(problem *finding.Finding) *finding.Finding {
 }
 
 // Cluster reads a Cluster resource, once.
-func (r *Reader) Cluster(resource *manifest.Resource) *Cluster {
+func (r *Reader) Cluster(resource *manifest.Resource) *declared.Cluster {
 	return r.clusters.Get(resource, r.readCluster)
 }
 
-func (r *Reader) readCluster(resource *manifest.Resource) *Cluster {
-	c := &Cluster{Name: resource.Name, Namespace: resource.Namespace, Resource: resource}
+func (r *Reader) readCluster(resource *manifest.Resource) *declared.Cluster {
+	c := &declared.Cluster{Name: resource.Name, Namespace: resource.Namespace, Resource: &resource.Resource}
 	for _, ref := range []bundle.Ref{
 		bundle.RefAt(resource.Get("spec", "controlPlaneRef"), controlPlaneGroup),
 		bundle.RefAt(resource.Get("spec", "infrastructureRef"), InfrastructureGroup),
 	} {
 		if c.Network == nil && hasNetwork(ref.Group, ref.Kind) {
 			found, problem := r.bundle.Resolve(ref)
-			if c.problem = fatal(problem); found != nil {
+			c.Problem = fatal(problem)
+			if found != nil {
 				c.Network = readNetwork(found.Kind, found.Get("spec"))
 			}
 		}
@@ -100,14 +51,15 @@ func (r *Reader) readCluster(resource *manifest.Resource) *Cluster {
 	if t := topology.Of(r.bundle, resource); t != nil {
 		infrastructure = cmp.Or(infrastructure, t.Infrastructure().Ref().Kind)
 		if c.Network == nil && t.ExternalPatch() == "" {
-			c.readTopologyNetwork(t)
+			readTopologyNetwork(c, t)
 		}
 	}
-	c.OtherProvider = infrastructure != "" && !strings.HasPrefix(infrastructure, "AWS") && !strings.HasPrefix(infrastructure, "ROSA")
+	c.OtherProvider = infrastructure != "" && !strings.HasPrefix(infrastructure, "AWS") &&
+		!strings.HasPrefix(infrastructure, "ROSA")
 	return c
 }
 
-func (c *Cluster) readTopologyNetwork(t *topology.Topology) {
+func readTopologyNetwork(c *declared.Cluster, t *topology.Topology) {
 	for _, part := range []topology.Part{t.ControlPlane(), t.Infrastructure()} {
 		ref := part.Ref()
 		kind := strings.TrimSuffix(ref.Kind, "Template")
@@ -119,7 +71,7 @@ func (c *Cluster) readTopologyNetwork(t *topology.Topology) {
 			c.Network = readNetwork(kind, specOf(template))
 			c.Network.Version = valueOf(t.Version()).Or(c.Network.Version)
 		} else if fatal(problem) != nil {
-			c.findings = append(c.findings, *problem)
+			c.Findings = append(c.Findings, *problem)
 		}
 	}
 }
@@ -129,24 +81,30 @@ func hasNetwork(group, kind string) bool {
 		group == controlPlaneGroup && (kind == "AWSManagedControlPlane" || kind == "ROSAControlPlane")
 }
 
-func readNetwork(kind string, spec manifest.Field) *Network {
+func readNetwork(kind string, spec manifest.Field) *declared.Network {
 	ipv6 := spec.Get("network", "vpc", "ipv6")
-	n := &Network{
+	n := &declared.Network{
 		Region: valueOf(spec.Get("region")), IPv6: presence(ipv6, "set"), IPv6Block: valueOf(ipv6.Get("cidrBlock")),
-		EKS: kind == "AWSManagedControlPlane", looksUpImage: looksUpImage(spec),
+		EKS: kind == "AWSManagedControlPlane", LooksUpImage: looksUpImage(spec),
 	}
 	for _, subnet := range spec.Get("network", "subnets").Items() {
 		isIPv6, _ := subnet.Get("isIpv6").Bool()
-		n.Subnets = append(n.Subnets, Subnet{
-			ID: subnet.Get("id").Text(), ResourceID: subnet.Get("resourceID").Text(), Zone: valueOf(subnet.Get("availabilityZone")),
-			IPv4Block: valueOf(subnet.Get("cidrBlock")), IPv6Block: valueOf(subnet.Get("ipv6CidrBlock")), IPv6: isIPv6,
+		n.Subnets = append(n.Subnets, declared.Subnet{
+			ID: subnet.Get("id").
+				Text(),
+			ResourceID: subnet.Get("resourceID").Text(),
+			Zone:       valueOf(subnet.Get("availabilityZone")),
+			IPv4Block:  valueOf(subnet.Get("cidrBlock")),
+			IPv6Block:  valueOf(subnet.Get("ipv6CidrBlock")),
+			IPv6:       isIPv6,
 		})
 	}
 	if !n.EKS {
 		return n
 	}
 	n.EKSName = spec.Get("eksClusterName").Text()
-	n.Version, n.Addons = valueOf(spec.Get("version")), spec.Get("addons").Place()
+	n.Version = valueOf(spec.Get("version"))
+	n.Addons = spec.Get("addons").Place()
 	// A placeholder may stand for the list, or for the add-on's name.
 	n.HasVPCCNI = spec.Get("addons").Exists() && !spec.Get("addons").IsList()
 	for _, addon := range spec.Get("addons").Items() {

@@ -1,89 +1,107 @@
 package nodegroup
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/bundle"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/topology"
 )
 
 // clusterAPIGroup reads a MachineDeployment, a MachineSet or a MachinePool.
-func (r *Reader) clusterAPIGroup(resource *manifest.Resource) Declared {
+func (r *Reader) clusterAPIGroup(resource *manifest.Resource) Contents {
 	spec := resource.Get("spec")
 	template := spec.Get("template")
 	machine := template.Get("spec")
 	infrastructure := bundle.RefAt(machine.Get("infrastructureRef"), InfrastructureGroup)
 	if infrastructure.Kind == "" {
-		note := finding.FileSkipped.At(infrastructure.At.Place(), "passed over: with no infrastructure kind this is only part of a group, as in a patch")
-		return Declared{Findings: []finding.Finding{note.As(finding.Info)}}
+		note := finding.FileSkipped.At(
+			infrastructure.At.Place(),
+			"passed over: with no infrastructure kind this is only part of a group, as in a patch",
+		)
+		return Contents{Findings: []finding.Finding{note.With(finding.Harmless)}}
 	}
 	if !isAWS(infrastructure) {
-		return Declared{}
+		return Contents{}
 	}
 	b := r.begin(resource.Kind, resource.Root(), nil)
 	b.joinCluster(r.ClusterNamed(spec.Get("clusterName").Or(machine.Get("clusterName"))))
 	b.readScaling(spec.Get("replicas"))
+	b.Version = valueOf(machine.Get("version"))
+	for _, label := range topology.NameLabels {
+		b.GeneratedFor = cmp.Or(b.GeneratedFor, resource.Get("metadata", "labels", label).Text())
+	}
 	b.TemplateAnnotations = annotationsOf(template.Get("metadata"))
-	b.Labels, b.Taints = b.labels(template.Get("metadata", "labels"), true), b.taints(machine.Get("taints"))
+	b.Labels = b.labels(template.Get("metadata", "labels"), true)
+	b.Taints = b.taints(machine.Get("taints"))
 	b.readFailureDomains(machine.Get("failureDomain"), spec.Get("failureDomains"))
 	b.readMachines(infrastructure, bundle.RefAt(machine.Get("bootstrap", "configRef"), bootstrapGroup))
-	return b.declared()
+	return b.contents()
 }
 
 // machineSet passes over one that a MachineDeployment owns, as the autoscaler does.
-func (r *Reader) machineSet(resource *manifest.Resource) Declared {
+func (r *Reader) machineSet(resource *manifest.Resource) Contents {
 	if slices.ContainsFunc(resource.Get("metadata", "ownerReferences").Items(), func(owner manifest.Field) bool {
 		return owner.Get("kind").Text() == "MachineDeployment"
 	}) {
-		return Declared{}
+		return Contents{}
 	}
 	return r.clusterAPIGroup(resource)
 }
 
-func (r *Reader) controlPlane(resource *manifest.Resource) Declared {
+func (r *Reader) controlPlane(resource *manifest.Resource) Contents {
 	spec := resource.Get("spec")
 	// Control plane providers and their versions each have a place for the reference.
-	ref := bundle.RefAt(spec.Get("machineTemplate", "infrastructureRef").Or(spec.Get("machineTemplate", "spec", "infrastructureRef")).
-		Or(spec.Get("infrastructureRef")).Or(spec.Get("infrastructureTemplate")), InfrastructureGroup)
+	ref := bundle.RefAt(
+		spec.Get("machineTemplate", "infrastructureRef").Or(spec.Get("machineTemplate", "spec", "infrastructureRef")).
+			Or(spec.Get("infrastructureRef")).Or(spec.Get("infrastructureTemplate")),
+		InfrastructureGroup,
+	)
 	if !isAWS(ref) {
-		return Declared{}
+		return Contents{}
 	}
-	b := r.begin(ControlPlane, resource.Root(), nil)
-	b.Cluster = &Cluster{}
+	b := r.begin(declared.ControlPlane, resource.Root(), nil)
+	b.Cluster = &declared.Cluster{}
 	if cluster := r.controlPlaneClusters()[resource]; cluster != nil {
 		b.Cluster = r.Cluster(cluster)
 	}
 	b.Scaling.Replicas = valueOf(spec.Get("replicas"))
 	b.readInfrastructure(ref)
-	return b.declared()
+	return b.contents()
 }
 
-func (b *builder) joinCluster(cluster *Cluster) {
+func (b *builder) joinCluster(cluster *declared.Cluster) {
 	b.Cluster = cluster
-	if problem := cluster.problem; problem != nil && problem.Kind == finding.TemplateAmbiguous {
-		b.report(problem.Unproven()) // the node is known all the same, but for its region
+	if problem := cluster.Problem; problem != nil && problem.Kind == finding.TemplateAmbiguous {
+		b.report(problem.With(finding.Unproven)) // the node is known all the same, but for its region
 	} else {
 		b.fail(problem)
 	}
 }
 
 func (b *builder) readScaling(replicas manifest.Field) {
-	b.Scaling = Scaling{
+	b.Scaling = declared.Scaling{
 		Min: b.Annotation(clusterv1.AutoscalerMinSizeAnnotation), Max: b.Annotation(clusterv1.AutoscalerMaxSizeAnnotation),
-		Annotated: true, Replicas: valueOf(replicas),
+		InAnnotations: true, Replicas: valueOf(replicas),
 	}
-	if managedBy := b.Annotation(clusterv1.ReplicasManagedByAnnotation); b.Kind == "MachinePool" && managedBy.Place.Resource != nil && managedBy.Text != "false" {
+	if managedBy := b.Annotation(
+		clusterv1.ReplicasManagedByAnnotation,
+	); b.Kind == "MachinePool" && managedBy.Place.Resource != nil &&
+		managedBy.Text != "false" {
 		// Cluster API goes by the key alone, so an empty value counts.
-		b.Scaling.ManagedBy = managedBy.Or(Value{Text: "an external autoscaler", Place: managedBy.Place})
+		b.Scaling.ManagedBy = managedBy.Or(declared.Value{Text: "an external autoscaler", Place: managedBy.Place})
 	}
 }
 
 func (b *builder) readFailureDomains(one, several manifest.Field) {
-	if b.Machine.Zones = b.values(several); b.Machine.Zones == nil {
+	b.Machine.Zones = b.values(several)
+	if b.Machine.Zones == nil {
 		b.Machine.Zones = b.one(one)
 	}
 	b.Machine.FailureDomain = b.Kind != "MachinePool"
@@ -110,24 +128,24 @@ func isAWS(ref bundle.Ref) bool {
 
 func (b *builder) readMachines(infrastructure, bootstrap bundle.Ref) {
 	b.readInfrastructure(infrastructure)
-	if !b.Kubelet.managed {
+	if !b.Kubelet.ByService {
 		b.readBootstrap(bootstrap)
 	}
 }
 
 func (b *builder) readInfrastructure(ref bundle.Ref) {
 	if strings.HasPrefix(ref.Kind, "ROSA") {
-		b.Manager = ROSA
+		b.Manager = declared.ROSA
 	} else if strings.HasPrefix(ref.Kind, "AWSManaged") {
-		b.Manager = EKS
+		b.Manager = declared.EKS
 	}
 	resource, problem := b.resolve(ref)
 	if problem != nil {
-		b.blind(*problem)
+		b.withoutTemplate(*problem)
 		return
 	}
-	b.Infrastructure = specOf(resource)
-	infrastructureReader(ref.Kind)(b, b.Infrastructure)
+	b.Machine.Known = true
+	infrastructureReader(ref.Kind)(b, specOf(resource))
 }
 
 // specOf looks through a template to the spec that it holds.

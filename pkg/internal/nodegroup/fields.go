@@ -1,6 +1,7 @@
 package nodegroup
 
 import (
+	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 )
@@ -13,21 +14,24 @@ func (r *fields) report(f finding.Finding) { r.findings = append(r.findings, f) 
 
 func (r *fields) wrongType(f manifest.Field, want string) {
 	if manifest.IsPlaceholder(f.Text()) {
-		r.report(finding.Placeholder.At(f.Place(), "%q is not filled in, so what it holds is left out; expand it first", f.Text()).Unproven())
+		r.report(
+			finding.Placeholder.At(f.Place(), "%q is not filled in, so what it holds is left out; expand it first", f.Text()).
+				With(finding.Unproven),
+		)
 	} else {
 		r.report(finding.FieldInvalid.At(f.Place(), "this must be %s", want))
 	}
 }
 
-func (r *fields) value(f manifest.Field) Value {
+func (r *fields) value(f manifest.Field) declared.Value {
 	if f.IsMap() || f.IsList() {
 		r.wrongType(f, "a single value")
 	}
 	return valueOf(f)
 }
 
-func valueOf(f manifest.Field) Value {
-	return Value{Text: f.Normalized(), Place: f.Place(), Unquoted: f.Exists() && !f.IsString()}
+func valueOf(f manifest.Field) declared.Value {
+	return declared.Value{Text: f.Normalized(), Place: f.Place(), Unquoted: f.Exists() && !f.IsString()}
 }
 
 // object gives f, after checking that it is a mapping or absent.
@@ -47,8 +51,8 @@ func (r *fields) list(f manifest.Field) []manifest.Field {
 }
 
 // values reads a list of scalars, or with keys a scalar in each of its items.
-func (r *fields) values(f manifest.Field, keys ...string) []Value {
-	var values []Value
+func (r *fields) values(f manifest.Field, keys ...string) []declared.Value {
+	var values []declared.Value
 	for _, item := range r.list(f) {
 		if v := r.value(item.Get(keys...)); v.Text != "" {
 			values = append(values, v)
@@ -57,31 +61,34 @@ func (r *fields) values(f manifest.Field, keys ...string) []Value {
 	return values
 }
 
-func (r *fields) one(f manifest.Field) []Value {
+func (r *fields) one(f manifest.Field) []declared.Value {
 	if v := r.value(f); v.Text != "" {
-		return []Value{v}
+		return []declared.Value{v}
 	}
 	return nil
 }
 
 // presence gives text if the field exists, for those where `{}` turns something on.
-func presence(f manifest.Field, text string) Value {
+func presence(f manifest.Field, text string) declared.Value {
 	if !f.Exists() {
-		return Value{}
+		return declared.Value{}
 	}
-	return Value{Text: text, Place: f.Place()}
+	return declared.Value{Text: text, Place: f.Place()}
 }
 
-func (r *fields) labels(f manifest.Field, onMachine bool) []Label {
-	var labels []Label
+func (r *fields) labels(f manifest.Field, onMachine bool) []declared.Label {
+	var labels []declared.Label
 	for key, value := range r.object(f).Entries() {
-		labels = append(labels, Label{key, r.value(value).Text, value.Place(), onMachine})
+		labels = append(
+			labels,
+			declared.Label{Key: key, Value: r.value(value).Text, Place: value.Place(), OnMachine: onMachine},
+		)
 	}
 	return labels
 }
 
-func (r *fields) taints(f manifest.Field) []Taint {
-	var taints []Taint
+func (r *fields) taints(f manifest.Field) []declared.Taint {
+	var taints []declared.Taint
 	for _, item := range r.list(f) {
 		if r.object(item).Exists() {
 			taints = append(taints, TaintAt(item))
@@ -91,22 +98,31 @@ func (r *fields) taints(f manifest.Field) []Taint {
 }
 
 // managedEffects has the spellings of CAPA's managed pools.
-var managedEffects = map[string]string{"no-schedule": "NoSchedule", "no-execute": "NoExecute", "prefer-no-schedule": "PreferNoSchedule"}
+var managedEffects = map[string]string{
+	"no-schedule":        "NoSchedule",
+	"no-execute":         "NoExecute",
+	"prefer-no-schedule": "PreferNoSchedule",
+}
 
 // TaintAt reads a mapping of key, value and effect.
-func TaintAt(f manifest.Field) Taint {
-	taint := Taint{f.Get("key").Text(), f.Get("value").Text(), f.Get("effect").Text(), f.Place()}
+func TaintAt(f manifest.Field) declared.Taint {
+	taint := declared.Taint{
+		Key:    f.Get("key").Text(),
+		Value:  f.Get("value").Text(),
+		Effect: f.Get("effect").Text(),
+		Place:  f.Place(),
+	}
 	if effect, ok := managedEffects[taint.Effect]; ok {
 		taint.Effect = effect
 	}
 	return taint
 }
 
-func annotationsOf(metadata manifest.Field) map[string]Value {
-	var annotations map[string]Value
+func annotationsOf(metadata manifest.Field) map[string]declared.Value {
+	var annotations map[string]declared.Value
 	for key, value := range metadata.Get("annotations").Entries() {
 		if annotations == nil {
-			annotations = map[string]Value{}
+			annotations = map[string]declared.Value{}
 		}
 		annotations[key] = valueOf(value)
 	}

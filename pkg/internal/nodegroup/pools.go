@@ -1,9 +1,11 @@
 package nodegroup
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
+	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 )
 
@@ -15,45 +17,44 @@ const (
 	defaultWindowsDiskGiB = 50
 )
 
-// The labels that EKS puts on a managed group's nodes.
-const (
-	EKSCapacityTypeLabel = "eks.amazonaws.com/capacityType"
-	EKSNodeGroupLabel    = "eks.amazonaws.com/nodegroup"
-)
-
 func (b *builder) readAWSMachinePool(spec manifest.Field) {
 	launch := b.object(spec.Get("awsLaunchTemplate"))
 	b.readLaunchSettings(launch)
 	policy := b.object(spec.Get("mixedInstancesPolicy"))
-	if b.Types = b.values(policy.Get("overrides"), "instanceType"); b.Types == nil {
+	b.Types = b.values(policy.Get("overrides"), "instanceType")
+	if b.Types == nil {
 		b.setType(spec.Get("awsLaunchTemplate", "instanceType"))
 	}
 	share := policy.Get("instancesDistribution", "onDemandPercentageAboveBaseCapacity")
 	if percent, ok := share.Int(); ok && percent < 100 {
-		b.Machine.Market = presence(share, Spot)
+		b.Machine.Market = presence(share, declared.Spot)
 	}
 	b.placePool(b.values(spec.Get("availabilityZones")), b.values(spec.Get("subnets"), "id"))
-	b.Scaling.PoolMin, b.Scaling.PoolMax = valueOf(spec.Get("minSize")), valueOf(spec.Get("maxSize"))
+	b.Scaling.PoolMin = valueOf(spec.Get("minSize"))
+	b.Scaling.PoolMax = valueOf(spec.Get("maxSize"))
 }
 
 // placePool follows CAPA: the pool's subnets, else its zones, else the MachinePool's failure domains.
-func (b *builder) placePool(zones, subnets []Value) {
-	if b.Machine.Subnets = subnets; zones != nil {
+func (b *builder) placePool(zones, subnets []declared.Value) {
+	b.Machine.Subnets = subnets
+	if zones != nil {
 		b.Machine.Zones = zones
 	}
 }
 
 func (b *builder) readManagedPool(spec manifest.Field) {
-	m, launch := &b.Machine, spec.Get("awsLaunchTemplate")
-	orDefault := func(f manifest.Field, fallback string) Value {
-		return b.value(f).Or(Value{Text: fallback, Place: f.Place(), Default: true})
+	m := &b.Machine
+	launch := spec.Get("awsLaunchTemplate")
+	orDefault := func(f manifest.Field, fallback string) declared.Value {
+		return b.value(f).Or(declared.Value{Text: fallback, Place: f.Place(), Default: true})
 	}
-	b.Types = []Value{orDefault(spec.Get("instanceType").Or(launch.Get("instanceType")), defaultManagedType)}
+	b.Types = []declared.Value{orDefault(spec.Get("instanceType").Or(launch.Get("instanceType")), defaultManagedType)}
 
 	amiType := orDefault(spec.Get("amiType"), defaultAMIType)
 	diskGiB := defaultLinuxDiskGiB
 	if strings.HasPrefix(amiType.Text, "WINDOWS_") {
-		m.Image.Windows, diskGiB = amiType, defaultWindowsDiskGiB
+		m.Image.Windows = amiType
+		diskGiB = defaultWindowsDiskGiB
 	}
 	if launch.Exists() {
 		b.readLaunchSettings(b.object(launch))
@@ -66,19 +67,22 @@ func (b *builder) readManagedPool(spec manifest.Field) {
 	if !m.Image.Custom && (!launch.Exists() || spec.Get("amiType").Exists()) {
 		m.Image.EKSType = amiType
 	}
-	b.Kubelet.EKSImage = m.Image.Windows.Text == "" && !m.Image.Custom
+	b.eksBootstrap = !m.Image.Custom
+	b.EKSGroup = eksGroupOf(spec)
 	// User data reaches a managed group only through a launch template.
-	b.Kubelet.managed = !launch.Exists()
+	b.Kubelet.ByService = !launch.Exists()
 
 	capacity := orDefault(spec.Get("capacityType"), "onDemand")
-	label := Label{Key: EKSCapacityTypeLabel, Value: capacity.Text, Place: capacity.Place}
+	label := declared.Label{Key: declared.EKSCapacityTypeLabel, Value: capacity.Text, Place: capacity.Place}
 	switch capacity.Text {
 	case "onDemand":
 		label.Value = "ON_DEMAND"
 	case "spot":
-		label.Value, m.Market = "SPOT", Value{Text: Spot, Place: capacity.Place}
+		label.Value = "SPOT"
+		m.Market = declared.Value{Text: declared.Spot, Place: capacity.Place}
 	case "capacityBlock":
-		label.Value, m.Market = "CAPACITY_BLOCK", Value{Text: CapacityBlock, Place: capacity.Place}
+		label.Value = "CAPACITY_BLOCK"
+		m.Market = declared.Value{Text: declared.CapacityBlock, Place: capacity.Place}
 	}
 	if label.Value != capacity.Text || capacity.Placeholder() {
 		b.Labels = append(b.Labels, label)
@@ -86,23 +90,48 @@ func (b *builder) readManagedPool(spec manifest.Field) {
 		b.wrongType(spec.Get("capacityType"), "onDemand or spot")
 	}
 	if name := b.value(spec.Get("eksNodegroupName")); name.Text != "" {
-		b.Labels = append(b.Labels, Label{Key: EKSNodeGroupLabel, Value: name.Text, Place: name.Place})
+		b.Labels = append(b.Labels, declared.Label{Key: declared.EKSNodeGroupLabel, Value: name.Text, Place: name.Place})
 	}
 	b.readPoolNodes(spec)
 	b.placePool(b.values(spec.Get("availabilityZones")), b.values(spec.Get("subnetIDs")))
-	b.Scaling.PoolMin, b.Scaling.PoolMax = valueOf(spec.Get("scaling", "minSize")), valueOf(spec.Get("scaling", "maxSize"))
+	b.Scaling.PoolMin = valueOf(spec.Get("scaling", "minSize"))
+	b.Scaling.PoolMax = valueOf(spec.Get("scaling", "maxSize"))
 }
 
 func (b *builder) readROSAPool(spec manifest.Field) {
 	b.setType(spec.Get("instanceType"))
 	b.Machine.RootVolumeGiB = b.value(spec.Get("volumeSize"))
-	b.Kubelet.managed = true
+	b.Kubelet.ByService = true
 	b.readPoolNodes(spec)
 	b.placePool(b.one(spec.Get("availabilityZone")), b.one(spec.Get("subnet")))
-	b.Scaling.PoolMin, b.Scaling.PoolMax = valueOf(spec.Get("autoscaling", "minReplicas")), valueOf(spec.Get("autoscaling", "maxReplicas"))
+	b.Scaling.PoolMin = valueOf(spec.Get("autoscaling", "minReplicas"))
+	b.Scaling.PoolMax = valueOf(spec.Get("autoscaling", "maxReplicas"))
 }
 
 func (b *builder) readPoolNodes(spec manifest.Field) {
 	b.Labels = append(b.Labels, b.labels(spec.Get("labels"), false)...)
 	b.Taints = append(b.Taints, b.taints(spec.Get("taints"))...)
+}
+
+func eksGroupOf(spec manifest.Field) declared.EKSGroup {
+	pool := spec.Resource()
+	group := declared.EKSGroup{
+		Name:           spec.Get("eksNodegroupName").Text(),
+		DefaultName:    cmp.Or(pool.Namespace, "default") + "_" + pool.Name,
+		AMIType:        spec.Get("amiType").Text(),
+		AMIRelease:     spec.Get("amiVersion").Text(),
+		Role:           spec.Get("roleName").Text(),
+		MaxUnavailable: maxUnavailable(spec.Get("updateConfig")),
+	}
+	if launch := spec.Get("awsLaunchTemplate"); launch.Exists() {
+		group.LaunchTemplate = cmp.Or(launch.Get("name").Text(), pool.Name)
+	}
+	return group
+}
+
+func maxUnavailable(update manifest.Field) string {
+	if share := update.Get("maxUnavailablePercentage").Text(); share != "" {
+		return share + "%"
+	}
+	return update.Get("maxUnavailable").Text()
 }

@@ -1,9 +1,12 @@
+// Package nodegroup reads every way to declare a node group into one
+// [declared.Group]. Each API has a reader in a file of its own; read.go lists them.
 package nodegroup
 
 import (
 	"sync"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/bundle"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/parallel"
@@ -18,13 +21,10 @@ const (
 	openShiftGroup      = "machine.openshift.io"
 )
 
-// InstanceTypeAnnotation names a group's type where the manifests cannot.
-const InstanceTypeAnnotation = "capa-annotator.io/instance-type"
-
 // Reader reads the groups of one bundle. It is safe for concurrent use.
 type Reader struct {
 	bundle   *bundle.Bundle
-	clusters parallel.Memo[*manifest.Resource, *Cluster]
+	clusters parallel.Memo[*manifest.Resource, *declared.Cluster]
 	// The references that point at a group, rather than from it.
 	controlPlaneClusters func() map[*manifest.Resource]*manifest.Resource
 	machineAutoscalers   func() map[*manifest.Resource]*manifest.Resource
@@ -51,16 +51,16 @@ func (r *Reader) referrers(group, kind, key, targetGroup string) func() map[*man
 	})
 }
 
-// Declared is what one resource declares.
-type Declared struct {
-	Groups []*Group
+// Contents is what one resource declares.
+type Contents struct {
+	Groups []*declared.Group
 	// Network is set by a resource that gives a cluster's region and subnets.
-	Network  *Network
+	Network  *declared.Network
 	Findings []finding.Finding
 }
 
 // Read gives nothing for a resource of another kind or another provider.
-func (r *Reader) Read(resource *manifest.Resource) Declared {
+func (r *Reader) Read(resource *manifest.Resource) Contents {
 	switch {
 	case resource.Is(CoreGroup, "MachineDeployment"), resource.Is(CoreGroup, "MachinePool"):
 		return r.clusterAPIGroup(resource)
@@ -71,9 +71,9 @@ func (r *Reader) Read(resource *manifest.Resource) Declared {
 	case resource.Is(openShiftGroup, "MachineSet"):
 		return r.openShiftMachineSet(resource)
 	case hasNetwork(resource.Group, resource.Kind):
-		return Declared{Network: readNetwork(resource.Kind, resource.Get("spec"))}
+		return Contents{Network: readNetwork(resource.Kind, resource.Get("spec"))}
 	case resource.Group == controlPlaneGroup:
 		return r.controlPlane(resource)
 	}
-	return Declared{}
+	return Contents{}
 }

@@ -4,60 +4,72 @@ import (
 	"slices"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/bundle"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/topology"
 )
 
-var workerKinds = map[topology.Role]string{topology.MachineDeployment: "MachineDeployment", topology.MachinePool: "MachinePool"}
+var workerKinds = map[topology.Role]string{
+	topology.MachineDeployment: "MachineDeployment",
+	topology.MachinePool:       "MachinePool",
+}
 
 // topologyGroups reads the control plane and the workers that a Cluster gets from its class.
-func (r *Reader) topologyGroups(resource *manifest.Resource) Declared {
+func (r *Reader) topologyGroups(resource *manifest.Resource) Contents {
 	t := topology.Of(r.bundle, resource)
 	if t == nil {
-		return Declared{}
+		return Contents{}
 	}
 	cluster := r.Cluster(resource)
-	declared := Declared{Network: cluster.Network, Findings: slices.Clone(cluster.findings)}
+	contents := Contents{Network: cluster.Network, Findings: slices.Clone(cluster.Findings)}
 	controlPlane := t.ControlPlane()
 	if ref := controlPlane.Ref("machineInfrastructure"); isAWS(ref) && t.ExternalPatch() == "" {
-		b := r.beginPart(ControlPlane, t, controlPlane)
-		b.Name, b.Cluster, b.Scaling.Replicas = "control-plane", cluster, valueOf(controlPlane.Spec.Get("replicas"))
+		b := r.beginPart(declared.ControlPlane, t, controlPlane)
+		b.Name = "control-plane"
+		b.Cluster = cluster
+		b.Scaling.Replicas = valueOf(controlPlane.Spec.Get("replicas"))
 		b.readInfrastructure(ref)
-		declared.Groups = append(declared.Groups, b.finish())
+		contents.Groups = append(contents.Groups, b.finish())
 	}
 	for _, worker := range t.Workers() {
 		if worker.Class.Exists() && isAWS(worker.Ref("infrastructure")) || !worker.Class.Exists() && !cluster.OtherProvider {
-			declared.Groups = append(declared.Groups, r.worker(t, worker, cluster))
+			contents.Groups = append(contents.Groups, r.worker(t, worker, cluster))
 		}
 	}
-	if len(declared.Groups) > 0 {
-		declared.Findings = append(declared.Findings, t.MissingVariables()...)
+	if len(contents.Groups) > 0 {
+		contents.Findings = append(contents.Findings, t.MissingVariables()...)
 	}
-	return declared
+	return contents
 }
 
 func (r *Reader) beginPart(kind string, t *topology.Topology, part topology.Part) *builder {
 	b := r.begin(kind, part.Spec, part.Path)
-	b.Worker, b.Name, b.Inherited = true, part.Spec.Get("name").Text(), annotationsOf(part.ClassMetadata())
+	b.Worker = true
+	b.Name = part.Spec.Get("name").Text()
+	b.Inherited = annotationsOf(part.ClassMetadata())
 	b.resolve = func(ref bundle.Ref) (*manifest.Resource, *finding.Finding) { return t.Template(part, ref) }
 	return b
 }
 
-func (r *Reader) worker(t *topology.Topology, worker topology.Part, cluster *Cluster) *Group {
+func (r *Reader) worker(t *topology.Topology, worker topology.Part, cluster *declared.Cluster) *declared.Group {
 	b := r.beginPart(workerKinds[worker.Role], t, worker)
 	b.joinCluster(cluster)
 	b.readScaling(worker.Spec.Get("replicas"))
-	b.Labels = append(b.labels(worker.ClassMetadata().Get("labels"), true), b.labels(worker.Spec.Get("metadata", "labels"), true)...)
+	b.Labels = append(
+		b.labels(worker.ClassMetadata().Get("labels"), true),
+		b.labels(worker.Spec.Get("metadata", "labels"), true)...)
 	b.Taints = b.taints(worker.Setting("taints"))
 	b.readFailureDomains(worker.Setting("failureDomain"), worker.Setting("failureDomains"))
 
 	if problem := t.WorkerClassProblem(worker); problem != nil {
-		b.blind(*problem)
+		b.withoutTemplate(*problem)
 		b.Kubelet.Unread = "the worker's class is not in the input"
 	} else if patch := t.ExternalPatch(); patch != "" {
-		b.blind(finding.PatchExternal.At(b.Place, "the class's patch %q is external, so the node cannot be known offline; "+
-			"name its type with the annotation %s", patch, InstanceTypeAnnotation))
+		b.withoutTemplate(
+			finding.PatchExternal.At(b.Place, "the class's patch %q is external, so the node cannot be known offline; "+
+				"name its type with the annotation %s", patch, declared.InstanceTypeAnnotation),
+		)
 		b.Kubelet.Unread = "an external patch may change the bootstrap config"
 	} else {
 		b.readMachines(worker.Ref("infrastructure"), worker.Ref("bootstrap"))

@@ -28,7 +28,8 @@ func (t *Tree) apply(p patch, members []member) []member {
 				continue
 			}
 			if patched := applyTo(m.resource, body); patched != nil {
-				result[i].resource, changed = patched, true
+				result[i].resource = patched
+				changed = true
 			}
 		}
 	}
@@ -61,15 +62,24 @@ func patchedJSON(content []byte, body manifest.Field) ([]byte, error) {
 
 // selector follows the entry's target, or with none the patch's own kind and name.
 func selector(target, body manifest.Field) func(member) bool {
-	kind, group, name, namespace := target.Get("kind").Text(), target.Get("group").Text(), target.Get("name").Text(), target.Get("namespace").Text()
+	kind := target.Get("kind").Text()
+	group := target.Get("group").Text()
+	name := target.Get("name").Text()
+	namespace := target.Get("namespace").Text()
 	if !target.Exists() {
 		own := body.Resource()
 		if own.Kind == "" {
 			return func(member) bool { return false }
 		}
-		kind, group, name, namespace = own.Kind, own.Group, regexp.QuoteMeta(own.Name), regexp.QuoteMeta(own.Namespace)
+		kind = own.Kind
+		group = own.Group
+		name = regexp.QuoteMeta(own.Name)
+		namespace = regexp.QuoteMeta(own.Namespace)
 	}
-	isKind, isGroup, isName, isNamespace := matcher(kind), matcher(group), matcher(name), matcher(namespace)
+	isKind := matcher(kind)
+	isGroup := matcher(group)
+	isName := matcher(name)
+	isNamespace := matcher(namespace)
 	return func(m member) bool {
 		r := m.resource
 		return isKind(r.Kind) && isGroup(r.Group) && slices.ContainsFunc(m.names, isName) &&

@@ -31,12 +31,16 @@ func (t *Tree) Findings(settings *config.Settings, order map[*manifest.File]int)
 			place.Resource = &finding.Resource{File: place.Resource.File, Order: order[k.file]}
 			for _, old := range before {
 				if changes := old.changesIn(after); changes != nil {
-					findings = append(findings, finding.OverlayChanges.At(place,
+					findings = append(findings, finding.OverlayChanges.At(
+						place,
 						"this patch changes %s of %s, so the file's annotations are wrong for this overlay; run the function in its transformers",
-						text.Some(changes, 3), old.title))
+						text.Some(changes, 3),
+						old.title,
+					))
 				}
 			}
-			members, before = patched, after
+			members = patched
+			before = after
 		}
 	}
 	return findings
@@ -55,10 +59,10 @@ func derive(members []member, settings *config.Settings) []derived {
 		resources[i] = m.resource
 	}
 	all := []derived{}
-	for _, g := range pipeline.Run(resources, settings, pipeline.Inspect).Groups {
-		d := derived{order: g.Place.Resource.Order, title: g.Title()}
-		if g.Node != nil && g.Annotated() && !annotation.Skipped(g.Group.Group) {
-			d.entries = annotation.Derive(g.Group.Group, g.Node, settings.Annotation)
+	for _, g := range pipeline.Run(resources, settings, pipeline.Inspect).Fleet.Groups {
+		d := derived{order: g.Declared.Place.Resource.Order, title: g.Declared.Title()}
+		if g.Node != nil && g.Declared.TakesAnnotations() && !annotation.Skipped(g.Declared) {
+			d.entries = annotation.Derive(g.Declared, g.Node, settings.Annotation)
 		}
 		all = append(all, d)
 	}

@@ -40,14 +40,19 @@ type patch struct {
 
 // NewTree finds the kustomizations.
 func NewTree(files []*manifest.File) *Tree {
-	t := &Tree{files: map[string]*manifest.File{}, kustomizations: map[string]*kustomization{}, patchFiles: map[string]bool{}}
+	t := &Tree{
+		files:          map[string]*manifest.File{},
+		kustomizations: map[string]*kustomization{},
+		patchFiles:     map[string]bool{},
+	}
 	for _, file := range files {
 		t.files[absolute(file.Name)] = file
 		if !IsKustomization(file.Name) || len(file.Documents()) == 0 {
 			continue
 		}
-		k := &kustomization{file, filepath.Dir(absolute(file.Name)), file.Documents()[0]}
-		t.kustomizations[k.dir], t.ordered = k, append(t.ordered, k)
+		k := &kustomization{file: file, dir: filepath.Dir(absolute(file.Name)), root: file.Documents()[0]}
+		t.kustomizations[k.dir] = k
+		t.ordered = append(t.ordered, k)
 		for _, p := range k.patches() {
 			t.patchFiles[p.path] = true
 		}
@@ -120,7 +125,8 @@ func (t *Tree) build(k *kustomization, seen map[*kustomization]bool) (members []
 	for _, path := range k.paths("components") {
 		if component := t.kustomizations[path]; component != nil {
 			built, applied := t.build(component, seen)
-			members, patches = append(members, built...), append(patches, applied...)
+			members = append(members, built...)
+			patches = append(patches, applied...)
 		}
 	}
 	return members, append(patches, k.patches()...)
@@ -128,7 +134,10 @@ func (t *Tree) build(k *kustomization, seen map[*kustomization]bool) (members []
 
 func (k *kustomization) renamed(members []member) []member {
 	for i, m := range members {
-		members[i].names = append(members[i].names, k.root.Get("namePrefix").Text()+m.names[len(m.names)-1]+k.root.Get("nameSuffix").Text())
+		members[i].names = append(
+			members[i].names,
+			k.root.Get("namePrefix").Text()+m.names[len(m.names)-1]+k.root.Get("nameSuffix").Text(),
+		)
 		members[i].moved = m.moved || k.root.Get("namespace").Exists()
 	}
 	return members

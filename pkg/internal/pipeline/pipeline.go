@@ -3,19 +3,18 @@
 package pipeline
 
 import (
-	"sync"
+	"slices"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/annotation"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/bundle"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/check"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/config"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/fleet"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/membership"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/node"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/nodegroup"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/parallel"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/splice"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/text"
 )
 
 // Mode is what a run is for.
@@ -25,7 +24,7 @@ type Mode int
 const (
 	// Annotate fails only where it cannot do its job.
 	Annotate Mode = iota
-	// Inspect is Annotate that also keeps the groups.
+	// Inspect is Annotate that also keeps the fleet.
 	Inspect
 	// Check gives every rule its full severity.
 	Check
@@ -35,93 +34,91 @@ const (
 
 // Result is the outcome of a run.
 type Result struct {
+	// Fleet is set under Inspect.
+	Fleet    *fleet.Fleet
 	Edits    []splice.Edit
 	Findings []finding.Finding
-	// Groups has the node groups, under Inspect.
-	Groups []*Group
-
-	Reader   *nodegroup.Reader
-	Clusters func() *membership.Index
-}
-
-// Group is a node group, and all that was worked out for it.
-type Group struct {
-	check.Group
-	// Problem says why Node is nil.
-	Problem string
 }
 
 type run struct {
 	*config.Settings
-	mode     Mode
-	reader   *nodegroup.Reader
-	clusters func() *membership.Index
+	mode Mode
 }
 
 // Run processes resources. notes are findings from reading them.
 func Run(resources []*manifest.Resource, settings *config.Settings, mode Mode, notes ...finding.Finding) Result {
-	b := bundle.New(resources)
-	r := run{Settings: settings, mode: mode, reader: nodegroup.NewReader(b)}
-	r.clusters = sync.OnceValue(func() *membership.Index { return membership.New(b, r.reader) })
-	all := Result{Findings: notes, Reader: r.reader, Clusters: r.clusters}
-	for _, result := range parallel.Map(resources, r.resource) {
-		if result != nil {
-			all.Edits = append(all.Edits, result.Edits...)
-			all.Findings = append(all.Findings, result.Findings...)
-			all.Groups = append(all.Groups, result.Groups...)
-		}
+	r := run{Settings: settings, mode: mode}
+	f := fleet.Read(resources, settings.OnlyNamespace)
+	all := Result{Findings: slices.Concat(notes, f.Findings, check.Fleet(f, r.Catalog))}
+	for _, result := range parallel.Map(slices.Concat(f.Groups, f.ControlPlanes), r.group) {
+		all.Edits = append(all.Edits, result.Edits...)
+		all.Findings = append(all.Findings, result.Findings...)
 	}
 	all.Findings = finding.Tidy(r.grade(all.Findings))
+	if mode == Inspect {
+		r.predictEksctl(f)
+		all.Fleet = f
+	}
 	return all
 }
 
-func (r *run) resource(resource *manifest.Resource) *Result {
-	if !r.Covers(resource) {
-		return nil
+func (r run) group(g *fleet.Group) Result {
+	if r.mode != Inspect {
+		defer func() { *g = fleet.Group{} }() // a large fleet's nodes need not all be in memory
 	}
-	if check.IsNodeClass(resource) {
-		class := check.NodeClass{Spec: resource.Get("spec")}
-		if cluster := r.clusters().Owner(resource); cluster != nil {
-			class.Region = cluster.Region
-		}
-		return &Result{Findings: class.Check(r.Catalog)}
+	findings := slices.Concat(g.Declared.Findings, r.predict(g))
+	if annotation.Skipped(g.Declared) {
+		return Result{}
 	}
-	declared := r.reader.Read(resource)
-	result := &Result{Findings: declared.Findings}
-	if declared.Network != nil {
-		result.Findings = append(result.Findings, check.Network(r.Catalog, declared.Network)...)
+	if g.Node != nil && g.Declared.TakesAnnotations() {
+		change, conflicts := annotation.Reconcile(g.Declared, g.Node, r.Annotation)
+		g.Change = change
+		findings = append(findings, conflicts...)
 	}
-	for _, g := range declared.Groups {
-		r.group(g, result)
-	}
-	return result
+	findings = append(findings, check.Group(g, r.Catalog)...)
+	findings = append(findings, r.annotationFindings(g)...)
+	return Result{Edits: editsOf(g), Findings: r.weigh(g.Declared, findings)}
 }
 
-// Predict works out a group's node.
-func Predict(declared *nodegroup.Group, settings *config.Settings) *Group {
-	g := &Group{Group: check.Group{Group: declared, Placement: node.Place(declared, settings.Node.DefaultRegion)}}
-	var findings []finding.Finding
-	if g.Node, findings = node.Predict(declared, g.Placement, settings.Catalog, settings.Node); g.Node == nil {
+func (r run) predict(g *fleet.Group) []finding.Finding {
+	g.Placement = node.Place(g.Declared, r.Node.DefaultRegion)
+	predicted, findings := node.Predict(g.Declared, g.Placement, r.Catalog, r.Node)
+	g.Node = predicted
+	if predicted == nil {
 		g.Problem = findings[0].Summary()
 	}
-	g.Findings = append(g.Findings, findings...)
-	return g
+	return findings
 }
 
-func (r *run) group(declared *nodegroup.Group, result *Result) {
-	g := Predict(declared, r.Settings)
-	if r.mode == Inspect && g.Kind != nodegroup.ControlPlane {
-		result.Groups = append(result.Groups, g)
+// predictEksctl drops the findings, since nothing is checked or annotated there.
+func (r run) predictEksctl(f *fleet.Fleet) {
+	for _, cluster := range f.Clusters {
+		if cluster.Eksctl != nil {
+			parallel.Map(cluster.Eksctl.Groups, r.predict)
+		}
 	}
-	if annotation.Skipped(declared) {
-		return
+}
+
+func (r run) annotationFindings(g *fleet.Group) []finding.Finding {
+	if !g.Declared.TakesAnnotations() {
+		return nil
 	}
-	var findings []finding.Finding
-	if g.Node != nil && g.Annotated() {
-		g.Change, findings = annotation.Reconcile(declared, g.Node, r.Annotation)
+	findings := annotation.Validate(g.Declared, g.Change)
+	if managedBy := g.Declared.Scaling.ManagedBy; managedBy.Text != "" {
+		findings = append(findings, finding.ScaledExternally.At(managedBy.Place,
+			"the autoscaler's aws provider reads the Auto Scaling group's tags, and not these annotations"))
 	}
-	if !g.Change.Empty() {
-		result.Edits = append(result.Edits, splice.Edit{Target: g.Target.Below("metadata", "annotations"), Set: splice.Strings(g.Change.Set), Remove: g.Change.Remove})
+	if r.mode == CheckStale && !g.Change.Empty() {
+		findings = append(findings, finding.AnnotationStale.At(g.Declared.Place,
+			"%s would change; run capa-annotator annotate -w", text.Count(len(g.Change.Set)+len(g.Change.Remove), "annotation")))
 	}
-	result.Findings = append(result.Findings, r.groupFindings(g, findings)...)
+	return findings
+}
+
+func editsOf(g *fleet.Group) []splice.Edit {
+	if g.Change.Empty() {
+		return nil
+	}
+	target := g.Declared.Target.Below("metadata", "annotations")
+	return []splice.Edit{{Target: target, Set: splice.Strings(g.Change.Set), Remove: g.Change.Remove}}
 }

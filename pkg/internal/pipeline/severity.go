@@ -4,34 +4,22 @@ import (
 	"slices"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/annotation"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/nodegroup"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/text"
 )
 
-// groupFindings gathers all there is to say of a group, each weighed by what the group needs.
-func (r *run) groupFindings(g *Group, reconciling []finding.Finding) []finding.Finding {
-	findings := slices.Concat(g.Findings, reconciling, g.Check(r.Catalog))
-	if g.Annotated() {
-		findings = append(findings, annotation.Validate(g.Group.Group, g.Change)...)
-	}
-	if managedBy := g.Scaling.ManagedBy; managedBy.Text != "" && g.Annotated() {
-		findings = append(findings, finding.ScaledExternally.At(managedBy.Place,
-			"the autoscaler's aws provider reads the Auto Scaling group's tags, and not these annotations"))
-	}
-	if r.mode == CheckStale && !g.Change.Empty() {
-		findings = append(findings, finding.AnnotationStale.At(g.Place,
-			"%s would change; run capa-annotator annotate -w", text.Count(len(g.Change.Set)+len(g.Change.Remove), "annotation")))
-	}
+// weigh lowers the proof of what does not matter to this group.
+func (r run) weigh(g *declared.Group, findings []finding.Finding) []finding.Finding {
 	kept := findings[:0]
 	for _, f := range findings {
 		lacksInput := f.Kind == finding.TemplateMissing || f.Kind == finding.Placeholder || f.Kind == finding.ClassMissing
-		switch {
-		case lacksInput && g.Kind == nodegroup.ControlPlane:
+		if lacksInput && g.Kind == declared.ControlPlane {
 			continue
-		case (lacksInput || f.Kind == finding.InstanceTypeNotInSnapshot) && !annotation.Needed(g.Group.Group),
-			!g.Annotated() && r.mode < Check:
-			f = f.Unproven()
+		}
+		worksWithoutUs := (lacksInput || f.Kind == finding.InstanceTypeNotInSnapshot) && !annotation.Needed(g)
+		notOurJob := !g.TakesAnnotations() && r.mode < Check
+		if worksWithoutUs || notOurJob {
+			f.Proof = max(f.Proof, finding.Unproven)
 		}
 		if g.Worker && f.Place == g.Place {
 			f.Message = "worker " + g.Name + ": " + f.Message
@@ -41,15 +29,28 @@ func (r *run) groupFindings(g *Group, reconciling []finding.Finding) []finding.F
 	return kept
 }
 
-// grade applies the mode, and then the config, to each finding's severity.
-func (r *run) grade(findings []finding.Finding) []finding.Finding {
+// grade settles each finding's severity, and drops those that the config ignores.
+func (r run) grade(findings []finding.Finding) []finding.Finding {
 	for i, f := range findings {
-		if r.mode < Check && !f.Kind.Blocks {
-			findings[i] = f.Unproven()
-		}
-		if severity, ok := r.Severity[f.Kind.Code]; ok {
-			findings[i].Severity = finding.Severity(severity)
-		}
+		findings[i].Severity = r.severityOf(f)
 	}
 	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Severity == finding.Ignore })
+}
+
+func (r run) severityOf(f finding.Finding) finding.Severity {
+	if chosen, ok := r.Severity[f.Kind.Code]; ok {
+		return finding.Severity(chosen)
+	}
+	highest := f.Kind.Severity
+	if f.Kind == finding.AnnotationDiffers && r.Annotation.Existing == annotation.Fail {
+		highest = finding.Error
+	}
+	mayFail := f.Proof == finding.Proven && (r.mode >= Check || f.Kind.Blocks)
+	switch {
+	case f.Proof == finding.Harmless:
+		return finding.Info
+	case highest == finding.Error && !mayFail:
+		return finding.Warning
+	}
+	return highest
 }

@@ -1,58 +1,45 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 
-	"github.com/capa-annotator/capa-annotator/pkg/internal/config"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/catalog"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/fleet"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/membership"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/nodegroup"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/pipeline"
 )
 
 // inventory is one cluster's report while it is being built.
 type inventory struct {
 	*Cluster
-	settings *config.Settings
+	catalog *catalog.Catalog
 	// controllerNamespace is where Karpenter's Deployment runs.
 	controllerNamespace string
 	// classTraits come from Karpenter's node classes.
 	classTraits []traits
-	nodes       []*manifest.Resource
+	nodes       []fleet.Node
 }
 
-// Build reports on resources, given the result of inspecting them.
-func Build(resources []*manifest.Resource, inspected pipeline.Result, settings *config.Settings) Report {
-	clusters := inspected.Clusters()
-	byResource := map[*manifest.Resource]*inventory{}
+// Build reports on a fleet whose nodes are predicted.
+func Build(f *fleet.Fleet, types *catalog.Catalog) Report {
+	byResource := map[*finding.Resource]*inventory{}
 	var all []*inventory
-	for _, c := range clusters.Clusters {
-		if settings.Covers(c.Resource) {
-			all = append(all, newInventory(c, settings))
-			byResource[c.Resource] = all[len(all)-1]
-		}
+	for _, c := range f.Clusters {
+		byResource[c.Resource] = newInventory(c, types)
+		all = append(all, byResource[c.Resource])
 	}
-	rest := &inventory{Cluster: &Cluster{}, settings: settings}
-	of := func(cluster *manifest.Resource) *inventory {
-		if found := byResource[cluster]; found != nil {
-			return found
-		}
-		return rest
+	rest := &inventory{Cluster: &Cluster{}, catalog: types}
+	of := func(cluster *finding.Resource) *inventory { return cmp.Or(byResource[cluster], rest) }
+	for _, g := range withoutGenerated(f.Groups) {
+		of(g.Declared.Cluster.Resource).addGroup(g)
 	}
-	for _, g := range withoutGenerated(inspected.Groups) {
-		of(g.Cluster.Resource).addGroup(g)
+	for _, c := range f.Compute {
+		of(c.Cluster).addCompute(c)
 	}
-	for _, r := range resources {
-		switch add := readerOf(r); {
-		case r.Is(nodegroup.InfrastructureGroup, "AWSFargateProfile") && settings.Covers(r):
-			of(inspected.Reader.ClusterNamed(r.Get("spec", "clusterName")).Resource).addCAPAFargateProfile(r)
-		case add != nil:
-			if owner := clusters.Owner(r); owner == nil {
-				add(rest, r)
-			} else if settings.Covers(owner.Resource) {
-				add(of(owner.Resource), r)
-			}
-		}
+	for _, n := range f.Nodes {
+		inv := of(n.Cluster)
+		inv.nodes = append(inv.nodes, n)
 	}
 	if len(rest.Evidence)+len(rest.NodeGroups)+len(rest.nodes) > 0 || rest.Features.ClusterAutoscaler != nil {
 		all = append(all, rest)
@@ -65,37 +52,16 @@ func Build(resources []*manifest.Resource, inspected pipeline.Result, settings *
 	return report
 }
 
-func newInventory(c *membership.Cluster, settings *config.Settings) *inventory {
+func newInventory(c *fleet.Cluster, types *catalog.Catalog) *inventory {
 	r := c.Resource
-	inv := &inventory{settings: settings, Cluster: &Cluster{
+	inv := &inventory{catalog: types, Cluster: &Cluster{
 		Name: new(r.Name), Namespace: orNull(r.Namespace), File: orNull(r.File), Region: known(c.Region.Text),
 	}}
-	if c.Network != nil {
-		inv.Features.IPv6 = new(c.Network.IPv6.Text != "")
-	}
-	if membership.IsEksctl(r) {
-		inv.addEksctl(r)
+	inv.Features.IPv6 = c.IPv6
+	if c.Eksctl != nil {
+		inv.addEksctl(c.Eksctl)
 	}
 	return inv
-}
-
-// readerOf gives the reader of a resource that refers to no cluster, or nil.
-func readerOf(r *manifest.Resource) func(*inventory, *manifest.Resource) {
-	switch {
-	case r.Is("karpenter.sh", "NodePool"):
-		return (*inventory).addNodePool
-	case r.Is("karpenter.k8s.aws", "EC2NodeClass"):
-		return (*inventory).addEC2NodeClass
-	case r.Is(autoModeGroup, "NodeClass"):
-		return (*inventory).addAutoModeClass
-	case r.Is("apps", "Deployment") && r.Get("metadata", "labels", nameLabel).Text() == "karpenter":
-		return (*inventory).addKarpenterController
-	case r.Is("apps", "Deployment") && isClusterAutoscaler(r):
-		return func(inv *inventory, _ *manifest.Resource) { inv.Features.ClusterAutoscaler = new(true) }
-	case r.Is("", "Node"):
-		return func(inv *inventory, r *manifest.Resource) { inv.nodes = append(inv.nodes, r) }
-	}
-	return nil
 }
 
 func (inv *inventory) finish() {
@@ -114,11 +80,11 @@ func (inv *inventory) finish() {
 }
 
 func (inv *inventory) saw(method, source string) {
-	inv.Evidence = append(inv.Evidence, Evidence{method, source})
+	inv.Evidence = append(inv.Evidence, Evidence{Method: method, Source: source})
 }
 
 func (inv *inventory) unconfirm(key, reason string) {
-	inv.Unconfirmed = append(inv.Unconfirmed, Unconfirmed{key, reason})
+	inv.Unconfirmed = append(inv.Unconfirmed, Unconfirmed{Key: key, Reason: reason})
 }
 
 func orNull(text string) *string {

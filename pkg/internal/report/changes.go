@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/nodegroup"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/catalog"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/fleet"
 )
 
 // Changes is the output of report --base.
@@ -42,37 +42,16 @@ type EditedTemplate struct {
 	File      *string `json:"file"`
 }
 
-// Rendering is one side of a comparison.
-type Rendering struct {
-	Report    Report
-	Resources []*manifest.Resource
-}
-
 // Compare gives what changed from base to head.
-func Compare(base, head Rendering) Changes {
-	changes := Changes{Clusters: []ClusterChanges{}, EditedTemplates: []EditedTemplate{}}
-	pairUp(base.Report.Clusters, head.Report.Clusters, (*Cluster).title, func(c *Cluster) string { return shown(c.File) }, func(before, after *Cluster) {
+func Compare(base, head *fleet.Fleet, types *catalog.Catalog) Changes {
+	changes := Changes{Clusters: []ClusterChanges{}, EditedTemplates: editedTemplates(base, head)}
+	file := func(c *Cluster) string { return shown(c.File) }
+	pairUp(Build(base, types).Clusters, Build(head, types).Clusters, (*Cluster).title, file, func(before, after *Cluster) {
 		if c := compareClusters(before, after); len(c.Changes) > 0 || totalRows(c.TotalsBefore, c.TotalsAfter) != nil {
 			changes.Clusters = append(changes.Clusters, c)
 		}
 	})
-	file := func(r *manifest.Resource) string { return r.File }
-	pairUp(templates(base.Resources), templates(head.Resources), (*manifest.Resource).String, file, func(before, after *manifest.Resource) {
-		// CAPA lets the template's metadata change.
-		if before != nil && after != nil && !before.Get("spec", "template", "spec").Equal(after.Get("spec", "template", "spec")) {
-			changes.EditedTemplates = append(changes.EditedTemplates, EditedTemplate{after.Name, orNull(after.Namespace), orNull(after.File)})
-		}
-	})
 	return changes
-}
-
-func templates(resources []*manifest.Resource) (found []*manifest.Resource) {
-	for _, r := range resources {
-		if r.Is(nodegroup.InfrastructureGroup, "AWSMachineTemplate") {
-			found = append(found, r)
-		}
-	}
-	return found
 }
 
 // pairUp visits each item with its counterpart, or with nil. Where dev/ and
@@ -84,7 +63,7 @@ func pairUp[T any](before, after []*T, name, path func(*T) string, visit func(be
 	for depth := mostFolders; depth >= 0; depth-- {
 		keyOf := func(item *T) key {
 			parts := strings.Split(filepath.ToSlash(path(item)), "/")
-			return key{name(item), strings.Join(parts[max(len(parts)-depth, 0):], "/")}
+			return key{name: name(item), path: strings.Join(parts[max(len(parts)-depth, 0):], "/")}
 		}
 		waiting := map[key][]*T{}
 		for _, item := range before {
@@ -94,7 +73,9 @@ func pairUp[T any](before, after []*T, name, path func(*T) string, visit func(be
 		}
 		for _, item := range after {
 			if k := keyOf(item); counterpart[item] == nil && len(waiting[k]) > 0 {
-				counterpart[item], taken[waiting[k][0]], waiting[k] = waiting[k][0], true, waiting[k][1:]
+				counterpart[item] = waiting[k][0]
+				taken[waiting[k][0]] = true
+				waiting[k] = waiting[k][1:]
 			}
 		}
 	}
@@ -110,8 +91,16 @@ func pairUp[T any](before, after []*T, name, path func(*T) string, visit func(be
 
 func compareClusters(before, after *Cluster) ClusterChanges {
 	either := cmp.Or(after, before)
-	before, after = cmp.Or(before, &Cluster{}), cmp.Or(after, &Cluster{})
-	c := ClusterChanges{either.Name, either.Namespace, []Change{}, before.Totals, after.Totals, either.title()}
+	before = cmp.Or(before, &Cluster{})
+	after = cmp.Or(after, &Cluster{})
+	c := ClusterChanges{
+		Name:         either.Name,
+		Namespace:    either.Namespace,
+		Changes:      []Change{},
+		TotalsBefore: before.Totals,
+		TotalsAfter:  after.Totals,
+		title:        either.title(),
+	}
 	add := func(group, what, was, is string) {
 		if was == "" {
 			what = "added"
@@ -119,7 +108,7 @@ func compareClusters(before, after *Cluster) ClusterChanges {
 			what = "removed"
 		}
 		if was != is {
-			c.Changes = append(c.Changes, Change{orNull(group), what, orNull(was), orNull(is)})
+			c.Changes = append(c.Changes, Change{Group: orNull(group), What: what, Before: orNull(was), After: orNull(is)})
 		}
 	}
 	add("", "strategy", before.Strategy, after.Strategy)
@@ -143,8 +132,9 @@ func compareClusters(before, after *Cluster) ClusterChanges {
 
 // totalRows has a row for each total that changed.
 func totalRows(before, after *Totals) (rows [][]string) {
-	none := Total{new(int64), new(int64), new(int64), new(int64)}
-	before, after = cmp.Or(before, &Totals{none, none}), cmp.Or(after, &Totals{none, none})
+	none := Total{Nodes: new(int64), VCPUs: new(int64), MemoryMiB: new(int64), Accelerators: new(int64)}
+	before = cmp.Or(before, &Totals{Min: none, Max: none})
+	after = cmp.Or(after, &Totals{Min: none, Max: none})
 	add := func(label string, was, is *int64, format func(*int64) string) {
 		if shown(was) == shown(is) {
 			return
@@ -163,4 +153,17 @@ func totalRows(before, after *Totals) (rows [][]string) {
 		add("accelerators"+bound, pair[0].Accelerators, pair[1].Accelerators, orOpen)
 	}
 	return rows
+}
+
+func editedTemplates(base, head *fleet.Fleet) []EditedTemplate {
+	edited := []EditedTemplate{}
+	name := func(t *fleet.MachineTemplate) string { return t.Resource.String() }
+	file := func(t *fleet.MachineTemplate) string { return t.Resource.File }
+	pairUp(base.MachineTemplates, head.MachineTemplates, name, file, func(before, after *fleet.MachineTemplate) {
+		if before != nil && after != nil && !before.SameSpec(after) {
+			r := after.Resource
+			edited = append(edited, EditedTemplate{Name: r.Name, Namespace: orNull(r.Namespace), File: orNull(r.File)})
+		}
+	})
+	return edited
 }

@@ -1,52 +1,34 @@
 package report
 
 import (
-	"cmp"
-	"strings"
-
-	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/nodegroup"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/pipeline"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/fleet"
 )
 
-func (inv *inventory) addEksctl(config *manifest.Resource) {
-	if family := config.Get("kubernetesNetworkConfig", "ipFamily").Text(); !manifest.IsPlaceholder(family) {
-		inv.Features.IPv6 = new(strings.EqualFold(family, "IPv6"))
-	}
-	if mode := config.Get("autoModeConfig"); mode.Exists() {
-		inv.addEksctlAutoMode(mode)
-	}
-	if block := config.Get("karpenter"); block.Exists() {
-		inv.karpenter().Version = orNull(block.Get("version").Text())
-		inv.saw(karpenter, "eksctl's karpenter block")
-	}
-	for _, profile := range config.Get("fargateProfiles").Items() {
-		name := profile.Get("name").Text()
-		inv.addFargateProfile(name, profile.Get("podExecutionRoleARN"), profile.Get("subnets"), profile.Get("selectors"))
-		inv.saw(fargate, "eksctl's fargateProfiles "+name)
-	}
-	for _, g := range nodegroup.Eksctl(config) {
-		inv.addEksctlGroup(pipeline.Predict(g, inv.settings))
-	}
-}
-
-func (inv *inventory) addEksctlAutoMode(mode manifest.Field) {
-	inv.AutoMode = &AutoMode{NodePools: mode.Get("nodePools").Texts(), NodeRole: orNull(mode.Get("nodeRoleARN").Text())}
-	enabled, ok := mode.Get("enabled").Bool()
-	if !ok && mode.Get("enabled").Exists() {
-		inv.unconfirm("autoMode.enabled", "it is neither true nor false")
-		return
-	}
-	if inv.AutoMode.Enabled = &enabled; enabled {
-		inv.saw(autoMode, "eksctl's autoModeConfig")
-		if !mode.Get("nodePools").Exists() {
-			inv.AutoMode.NodePools = []string{"general-purpose", "system"} // eksctl's default
+func (inv *inventory) addEksctl(eksctl *fleet.Eksctl) {
+	if mode := eksctl.AutoMode; mode != nil {
+		inv.AutoMode = &AutoMode{Enabled: mode.Enabled, NodePools: mode.NodePools, NodeRole: orNull(mode.NodeRole)}
+		if mode.Enabled == nil {
+			inv.unconfirm("autoMode.enabled", "it is neither true nor false")
+		} else if *mode.Enabled {
+			inv.saw(autoMode, "eksctl's autoModeConfig")
 		}
 	}
+	if eksctl.Karpenter != nil {
+		inv.karpenter().Version = orNull(eksctl.Karpenter.Version)
+		inv.saw(karpenter, "eksctl's karpenter block")
+	}
+	for _, profile := range eksctl.FargateProfiles {
+		inv.addFargateProfile(profile)
+		inv.saw(fargate, "eksctl's fargateProfiles "+profile.Name)
+	}
+	for _, g := range eksctl.Groups {
+		inv.addEksctlGroup(g)
+	}
 }
 
-func (inv *inventory) addEksctlGroup(g *pipeline.Group) {
-	out, spec := inv.describe(g), g.Infrastructure
+func (inv *inventory) addEksctlGroup(g *fleet.Group) {
+	out := inv.describe(g)
 	switch {
 	case out.Min != nil && *out.Min > 0:
 		inv.setScaling(out, new(false), "min is above 0")
@@ -55,19 +37,13 @@ func (inv *inventory) addEksctlGroup(g *pipeline.Group) {
 	default:
 		inv.setScaling(out, nil, outOfView)
 	}
-	family := spec.Get("amiFamily").Text()
-	if family != "" {
+	if family := g.Declared.EKSGroup.AMIType; family != "" {
 		out.traits.setImage(family)
 	}
-	if out.Method = new(selfManaged); g.Manager == nodegroup.EKS {
+	out.Method = new(selfManaged)
+	if g.Declared.Manager == declared.EKS {
 		out.Method = new(managed)
-		group := managedGroup(g, out, spec.Get("updateConfig"))
-		group.AMIType, group.AMIRelease = orNull(family), orNull(spec.Get("releaseVersion").Text())
-		group.KubernetesVersion = orNull(spec.Resource().Get("metadata", "version").Text())
-		group.Desired = number(g.Scaling.Replicas.Int())
-		group.Role = orNull(cmp.Or(spec.Get("iam", "instanceRoleARN").Text(), spec.Get("iam", "instanceRoleName").Text()))
-		group.LaunchTemplate = orNull(spec.Get("launchTemplate", "id").Text())
-		inv.ManagedNodeGroups = append(inv.ManagedNodeGroups, group)
+		inv.ManagedNodeGroups = append(inv.ManagedNodeGroups, managedGroup(g.Declared, out))
 	}
-	inv.saw(*out.Method, "eksctl's "+g.Kind+"s "+g.Name)
+	inv.saw(*out.Method, "eksctl's "+g.Declared.Kind+"s "+g.Declared.Name)
 }

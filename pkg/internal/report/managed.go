@@ -4,42 +4,40 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/pipeline"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 )
 
-func (inv *inventory) addCAPAManagedGroup(g *pipeline.Group, group *NodeGroup) {
-	spec, s := g.Infrastructure, g.Scaling
-	version := g.Target.Resource.Get("spec", "template", "spec", "version").Text()
+func (inv *inventory) addCAPAManagedGroup(g *declared.Group, group *NodeGroup) {
+	out := managedGroup(g, group)
+	out.AMIType = cmp.Or(out.AMIType, orNull(g.Machine.Image.EKSType.Text))
 	if network := g.Cluster.Network; network != nil {
-		version = cmp.Or(version, network.Version.Text)
+		out.KubernetesVersion = cmp.Or(out.KubernetesVersion, orNull(network.Version.Text))
 	}
-	out := managedGroup(g, group, spec.Get("updateConfig"))
-	out.Name = cmp.Or(spec.Get("eksNodegroupName").Text(), g.Name)
-	out.AMIType = orNull(cmp.Or(spec.Get("amiType").Text(), g.Machine.Image.EKSType.Text))
-	out.AMIRelease, out.KubernetesVersion, out.Role = orNull(spec.Get("amiVersion").Text()), orNull(version), orNull(spec.Get("roleName").Text())
-	out.Desired = number(s.Replicas.Int())
-	if s.PoolMax.Text != "" {
-		out.Min, out.Max = number(s.PoolMin.Int()), number(s.PoolMax.Int())
-	}
-	if launch := spec.Get("awsLaunchTemplate"); launch.Exists() {
-		out.LaunchTemplate = new(cmp.Or(launch.Get("name").Text(), spec.Resource().Name))
+	if s := g.Scaling; s.PoolMax.Text != "" {
+		out.Min = number(s.PoolMin.Int())
+		out.Max = number(s.PoolMax.Int())
 	}
 	inv.ManagedNodeGroups = append(inv.ManagedNodeGroups, out)
-	if pool := spec.Resource(); pool != nil {
-		// CAPA's default name for the EKS group.
-		group.source.names = append(group.source.names, out.Name, cmp.Or(pool.Namespace, "default")+"_"+pool.Name)
+	if g.Machine.Known {
+		group.source.names = append(group.source.names, out.Name, g.EKSGroup.DefaultName)
 	}
 }
 
 // managedGroup fills in what CAPA's and eksctl's groups have alike.
-func managedGroup(g *pipeline.Group, group *NodeGroup, update manifest.Field) ManagedGroup {
+func managedGroup(g *declared.Group, group *NodeGroup) ManagedGroup {
+	eks := g.EKSGroup
 	out := ManagedGroup{
-		Name: g.Name, InstanceTypes: group.InstanceTypes, Min: group.Min, Max: group.Max,
-		MaxUnavailable: orNull(update.Get("maxUnavailable").Text()),
-	}
-	if share := update.Get("maxUnavailablePercentage").Text(); share != "" {
-		out.MaxUnavailable = new(share + "%")
+		Name:              cmp.Or(eks.Name, g.Name),
+		AMIType:           orNull(eks.AMIType),
+		AMIRelease:        orNull(eks.AMIRelease),
+		KubernetesVersion: orNull(g.Version.Text),
+		InstanceTypes:     group.InstanceTypes,
+		Desired:           number(g.Scaling.Replicas.Int()),
+		Min:               group.Min,
+		Max:               group.Max,
+		Role:              orNull(eks.Role),
+		LaunchTemplate:    orNull(eks.LaunchTemplate),
+		MaxUnavailable:    orNull(eks.MaxUnavailable),
 	}
 	if group.Spot != nil {
 		out.CapacityType = new(cmp.Or(capacityTypes[strings.ToLower(g.Machine.Market.Text)], "on-demand"))
@@ -54,22 +52,4 @@ func managedGroup(g *pipeline.Group, group *NodeGroup, update manifest.Field) Ma
 var capacityTypes = map[string]string{
 	"spot": "spot", "on-demand": "on-demand", "on_demand": "on-demand", "ondemand": "on-demand",
 	"capacityblock": "capacity-block", "capacity_block": "capacity-block", "reserved": "reserved",
-}
-
-func (inv *inventory) addCAPAFargateProfile(r *manifest.Resource) {
-	spec := r.Get("spec")
-	inv.addFargateProfile(cmp.Or(spec.Get("profileName").Text(), r.Name), spec.Get("roleName"), spec.Get("subnetIDs"), spec.Get("selectors"))
-	inv.saw(fargate, r.String())
-}
-
-func (inv *inventory) addFargateProfile(name string, role, subnets, selectors manifest.Field) {
-	profile := FargateProfile{Name: name, Role: orNull(role.Text()), Subnets: subnets.Texts()}
-	for _, item := range selectors.Items() {
-		selector := Selector{Namespace: orNull(item.Get("namespace").Text()), Labels: map[string]string{}}
-		for key, value := range item.Get("labels").Entries() {
-			selector.Labels[key] = value.Text()
-		}
-		profile.Selectors = append(profile.Selectors, selector)
-	}
-	inv.FargateProfiles = append(inv.FargateProfiles, profile)
 }

@@ -6,11 +6,10 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
-	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/fleet"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/node"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/nodegroup"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/text"
 )
 
@@ -24,7 +23,13 @@ func (inv *inventory) addNodes() {
 	if inv.nodes == nil {
 		return
 	}
-	inv.NodeCounts = &NodeCounts{counts[autoMode], counts[karpenter], counts[managed], counts[fargate], counts[selfManaged]}
+	inv.NodeCounts = &NodeCounts{
+		AutoMode:    counts[autoMode],
+		Karpenter:   counts[karpenter],
+		Managed:     counts[managed],
+		Fargate:     counts[fargate],
+		SelfManaged: counts[selfManaged],
+	}
 	for _, method := range methods {
 		if source := text.Count(counts[method], "Node"); counts[method] > 0 && method == autoMode {
 			inv.enableAutoMode(source)
@@ -34,17 +39,18 @@ func (inv *inventory) addNodes() {
 	}
 }
 
-func (inv *inventory) readNode(r *manifest.Resource) Node {
-	label := func(key string) string { return r.Get("metadata", "labels", key).Text() }
-	info := r.Get("status", "nodeInfo")
+func (inv *inventory) readNode(r fleet.Node) Node {
+	label := func(key string) string { return r.Labels[key] }
 	instanceType := cmp.Or(label(corev1.LabelInstanceTypeStable), label(corev1.LabelInstanceType))
-	capacityType := strings.ToLower(cmp.Or(label("karpenter.sh/capacity-type"), label(nodegroup.EKSCapacityTypeLabel)))
-	nodePool, eksGroup, computeType := label("karpenter.sh/nodepool"), label(nodegroup.EKSNodeGroupLabel), label("eks.amazonaws.com/compute-type")
+	capacityType := strings.ToLower(cmp.Or(label("karpenter.sh/capacity-type"), label(declared.EKSCapacityTypeLabel)))
+	nodePool := label("karpenter.sh/nodepool")
+	eksGroup := label(declared.EKSNodeGroupLabel)
+	computeType := label("eks.amazonaws.com/compute-type")
 	pool := cmp.Or(nodePool, eksGroup, label("alpha.eksctl.io/nodegroup-name"))
 	n := Node{
 		Name: r.Name, Method: selfManaged, InstanceType: orNull(instanceType), Pool: orNull(pool),
-		CapacityType: orNull(cmp.Or(capacityTypes[capacityType], capacityType)), KubeletVersion: orNull(info.Get("kubeletVersion").Text()),
-		OS: orNull(cmp.Or(info.Get("operatingSystem").Text(), label(corev1.LabelOSStable))), Image: orNull(info.Get("osImage").Text()),
+		CapacityType: orNull(cmp.Or(capacityTypes[capacityType], capacityType)), KubeletVersion: orNull(r.KubeletVersion),
+		OS: orNull(cmp.Or(r.OS, label(corev1.LabelOSStable))), Image: orNull(r.Image),
 	}
 	switch {
 	case computeType == "auto":
@@ -56,7 +62,7 @@ func (inv *inventory) readNode(r *manifest.Resource) Node {
 	case eksGroup != "":
 		n.Method = managed
 	}
-	if t := inv.settings.Catalog.Type(instanceType); t != nil {
+	if t := inv.catalog.Type(instanceType); t != nil {
 		n.traits.setHardware(t)
 	} else if n.Method == fargate {
 		n.traits.setHardware()
@@ -64,7 +70,7 @@ func (inv *inventory) readNode(r *manifest.Resource) Node {
 	if n.Image != nil {
 		n.traits.setImage(*n.Image)
 	}
-	if group := inv.groupOf(r, pool); group != nil && (n.Method == managed || n.Method == selfManaged) {
+	if group := inv.groupOf(r.Owner, pool); group != nil && (n.Method == managed || n.Method == selfManaged) {
 		n.Pool = cmp.Or(n.Pool, &group.Name)
 		if group.source.node != nil {
 			n.Comparison = compare(group, r)
@@ -75,10 +81,8 @@ func (inv *inventory) readNode(r *manifest.Resource) Node {
 
 // groupOf goes by the pool's label, else by the name of the node's owner or
 // machine, which is its group's with a generated suffix for each level between.
-func (inv *inventory) groupOf(r *manifest.Resource, pool string) *NodeGroup {
-	_, openShiftMachine, _ := strings.Cut(r.Annotation("machine.openshift.io/machine"), "/")
+func (inv *inventory) groupOf(owner, pool string) *NodeGroup {
 	names := []string{pool}
-	owner := cmp.Or(r.Annotation(clusterv1.OwnerNameAnnotation), r.Annotation(clusterv1.MachineAnnotation), openShiftMachine)
 	for owner != "" {
 		names = append(names, owner)
 		i := strings.LastIndexByte(owner, '-')
@@ -88,7 +92,10 @@ func (inv *inventory) groupOf(r *manifest.Resource, pool string) *NodeGroup {
 		owner = owner[:i]
 	}
 	for _, name := range names {
-		matches := slices.DeleteFunc(slices.Clone(inv.NodeGroups), func(g *NodeGroup) bool { return !slices.Contains(g.source.names, name) })
+		matches := slices.DeleteFunc(
+			slices.Clone(inv.NodeGroups),
+			func(g *NodeGroup) bool { return !slices.Contains(g.source.names, name) },
+		)
 		if len(matches) == 1 {
 			return matches[0]
 		}
@@ -96,21 +103,22 @@ func (inv *inventory) groupOf(r *manifest.Resource, pool string) *NodeGroup {
 	return nil
 }
 
-func compare(group *NodeGroup, actual *manifest.Resource) *Comparison {
-	n, status := group.source.node, actual.Get("status")
+func compare(group *NodeGroup, actual fleet.Node) *Comparison {
+	n := group.source.node
 	c := &Comparison{Group: group.Name}
 	add := func(name string, capacity, allocatable node.Amount, divisor int64, format func(int64) string) {
-		pair := func(predicted node.Amount, list string) Pair {
+		pair := func(predicted node.Amount, list map[string]string) Pair {
 			p := Pair{Name: name}
 			if predicted.Known {
 				p.Predicted = new(format(predicted.Value))
 			}
-			if q, ok := node.ParseQuantity(status.Get(list, name).Text()); ok {
+			if q, ok := node.ParseQuantity(list[name]); ok {
 				p.Actual = new(format(q.MilliValue() / divisor))
 			}
 			return p
 		}
-		c.Capacity, c.Allocatable = append(c.Capacity, pair(capacity, "capacity")), append(c.Allocatable, pair(allocatable, "allocatable"))
+		c.Capacity = append(c.Capacity, pair(capacity, actual.Capacity))
+		c.Allocatable = append(c.Allocatable, pair(allocatable, actual.Allocatable))
 	}
 	// A kubelet reports the capacity that it can see, not the nominal one.
 	visible := func(r node.Resource) node.Amount { return node.Amount{Known: r.Capacity.Known, Value: r.Visible} }
@@ -123,16 +131,15 @@ func compare(group *NodeGroup, actual *manifest.Resource) *Comparison {
 	}
 	for _, label := range n.Labels {
 		pair := Pair{Name: label.Key, Predicted: &label.Value}
-		if value := actual.Get("metadata", "labels", label.Key); value.Exists() {
-			pair.Actual = new(value.Text())
+		if value, ok := actual.Labels[label.Key]; ok {
+			pair.Actual = &value
 		}
 		c.Labels = append(c.Labels, pair)
 	}
 	for _, taint := range n.Taints {
 		c.Taints = append(c.Taints, Pair{Name: taint.Key + ":" + taint.Effect, Predicted: &taint.Value})
 	}
-	for _, item := range actual.Get("spec", "taints").Items() {
-		taint := nodegroup.TaintAt(item)
+	for _, taint := range actual.Taints {
 		name := taint.Key + ":" + taint.Effect
 		if i := slices.IndexFunc(c.Taints, func(p Pair) bool { return p.Name == name }); i >= 0 {
 			c.Taints[i].Actual = &taint.Value

@@ -54,7 +54,8 @@ func (inv *inventory) fargateHostsOnlyControllers() bool {
 	}
 	return !slices.ContainsFunc(inv.FargateProfiles, func(p FargateProfile) bool {
 		return slices.ContainsFunc(p.Selectors, func(s Selector) bool {
-			return s.Namespace == nil || !slices.Contains([]string{"karpenter", "kube-system", inv.controllerNamespace}, *s.Namespace)
+			return s.Namespace == nil ||
+				!slices.Contains([]string{"karpenter", "kube-system", inv.controllerNamespace}, *s.Namespace)
 		})
 	})
 }

@@ -37,8 +37,11 @@ func totalAt(groups []*NodeGroup, size func(*NodeGroup) *int) Total {
 			return Total{}
 		}
 		n := int64(*size(g))
-		if nodes += n; g.Node != nil {
-			vcpus, memory, accelerators = vcpus+n*g.Node.VCPUs, memory+n*g.Node.MemoryMiB, accelerators+n*g.Node.Accelerators
+		nodes += n
+		if g.Node != nil {
+			vcpus += n * g.Node.VCPUs
+			memory += n * g.Node.MemoryMiB
+			accelerators += n * g.Node.Accelerators
 		} else if n > 0 {
 			shapesKnown = false
 		}
@@ -46,7 +49,7 @@ func totalAt(groups []*NodeGroup, size func(*NodeGroup) *int) Total {
 	if !shapesKnown {
 		return Total{Nodes: &nodes}
 	}
-	return Total{&nodes, &vcpus, &memory, &accelerators}
+	return Total{Nodes: &nodes, VCPUs: &vcpus, MemoryMiB: &memory, Accelerators: &accelerators}
 }
 
 // traits are what is known of a group's or a node's kind; nil is not known.
@@ -62,11 +65,14 @@ func (t *traits) setHardware(types ...*catalog.InstanceType) {
 }
 
 func (t *traits) setImage(name string) {
-	if name = strings.ToLower(name); name == "custom" || manifest.IsPlaceholder(name) {
-		t.bottlerocket, t.windows = nil, nil
+	name = strings.ToLower(name)
+	if name == "custom" || manifest.IsPlaceholder(name) {
+		t.bottlerocket = nil
+		t.windows = nil
 		return
 	}
-	t.bottlerocket, t.windows = new(strings.Contains(name, "bottlerocket")), new(strings.Contains(name, "windows"))
+	t.bottlerocket = new(strings.Contains(name, "bottlerocket"))
+	t.windows = new(strings.Contains(name, "windows"))
 }
 
 func (inv *inventory) setFeatures() {

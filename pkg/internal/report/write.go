@@ -68,7 +68,10 @@ func (r Report) Write(page *text.Page) {
 		page.Lines(c.summary())
 		page.Table([]string{"GROUP", "TYPE", "NODE", "PLACEMENT", "SIZE", "FROM ZERO"}, rows(c.NodeGroups, (*NodeGroup).row))
 		if t := c.Totals; t != nil {
-			page.Table([]string{"TOTAL", "NODES", "VCPUS", "MEMORY", "ACCELERATORS"}, [][]string{t.Min.row("at min"), t.Max.row("at max")})
+			page.Table(
+				[]string{"TOTAL", "NODES", "VCPUS", "MEMORY", "ACCELERATORS"},
+				[][]string{t.Min.row("at min"), t.Max.row("at max")},
+			)
 		}
 		page.Table([]string{"MANAGED GROUP", "SETTINGS"}, rows(c.ManagedNodeGroups, ManagedGroup.row))
 		page.Table([]string{"FARGATE PROFILE", "SETTINGS"}, rows(c.FargateProfiles, FargateProfile.row))
@@ -105,14 +108,38 @@ func (c *Cluster) summary() []string {
 		add("Evidence of "+method, text.Some(sources, 3))
 	}
 	if m := c.AutoMode; m != nil {
-		add("Auto Mode", facts("enabled:", yesNo(m.Enabled), "node pools", list(m.NodePools), "node role", shown(m.NodeRole), "node classes", list(m.NodeClasses)))
+		add(
+			"Auto Mode",
+			facts(
+				"enabled:",
+				yesNo(m.Enabled),
+				"node pools",
+				list(m.NodePools),
+				"node role",
+				shown(m.NodeRole),
+				"node classes",
+				list(m.NodeClasses),
+			),
+		)
 	}
 	if k := c.Karpenter; k != nil {
 		var classes []string
 		for _, class := range k.NodeClasses {
 			classes = append(classes, class.Name+" ("+cmp.Or(shown(class.AMIFamily), list(class.AMIAliases), "own image")+")")
 		}
-		add("Karpenter", facts("version", shown(k.Version), "API", shown(k.APIVersion), "node pools", list(k.NodePools), "node classes", list(classes)))
+		add(
+			"Karpenter",
+			facts(
+				"version",
+				shown(k.Version),
+				"API",
+				shown(k.APIVersion),
+				"node pools",
+				list(k.NodePools),
+				"node classes",
+				list(classes),
+			),
+		)
 	}
 	byAnswer := map[string][]string{}
 	f := c.Features
@@ -123,7 +150,17 @@ func (c *Cluster) summary() []string {
 	add("Has", list(byAnswer["yes"]))
 	add("Has no", list(byAnswer["no"]))
 	if n := c.NodeCounts; n != nil {
-		add("Nodes", fmt.Sprintf("%d Auto Mode, %d Karpenter, %d MNG, %d Fargate, %d self-managed", n.AutoMode, n.Karpenter, n.Managed, n.Fargate, n.SelfManaged))
+		add(
+			"Nodes",
+			fmt.Sprintf(
+				"%d Auto Mode, %d Karpenter, %d MNG, %d Fargate, %d self-managed",
+				n.AutoMode,
+				n.Karpenter,
+				n.Managed,
+				n.Fargate,
+				n.SelfManaged,
+			),
+		)
 	}
 	return lines
 }
@@ -160,9 +197,35 @@ func (t Total) row(label string) []string {
 }
 
 func (g ManagedGroup) row() []string {
-	return []string{g.Name, facts("", shown(g.AMIType), "release", shown(g.AMIRelease), "Kubernetes", shown(g.KubernetesVersion),
-		"", shown(g.CapacityType), "", list(g.InstanceTypes), "desired", shown(g.Desired), "min", shown(g.Min), "max", shown(g.Max),
-		"role", shown(g.Role), "launch template", shown(g.LaunchTemplate), "max unavailable", shown(g.MaxUnavailable), "taints", list(g.Taints))}
+	return []string{
+		g.Name,
+		facts(
+			"",
+			shown(g.AMIType),
+			"release",
+			shown(g.AMIRelease),
+			"Kubernetes",
+			shown(g.KubernetesVersion),
+			"",
+			shown(g.CapacityType),
+			"",
+			list(g.InstanceTypes),
+			"desired",
+			shown(g.Desired),
+			"min",
+			shown(g.Min),
+			"max",
+			shown(g.Max),
+			"role",
+			shown(g.Role),
+			"launch template",
+			shown(g.LaunchTemplate),
+			"max unavailable",
+			shown(g.MaxUnavailable),
+			"taints",
+			list(g.Taints),
+		),
+	}
 }
 
 func (p FargateProfile) row() []string {
@@ -194,7 +257,10 @@ func (c *Comparison) rows() (all [][]string) {
 	}
 	for i, pairs := range [][]Pair{c.Capacity, c.Allocatable, c.Labels, c.Taints} {
 		for _, p := range pairs {
-			all = append(all, []string{[]string{"capacity ", "allocatable ", "label ", "taint "}[i] + p.Name, cell(p.Predicted), cell(p.Actual)})
+			all = append(
+				all,
+				[]string{[]string{"capacity ", "allocatable ", "label ", "taint "}[i] + p.Name, cell(p.Predicted), cell(p.Actual)},
+			)
 		}
 	}
 	return all

@@ -24,7 +24,12 @@ func (c Changes) Write(page *text.Page) {
 		if i == 0 {
 			page.Heading("Templates edited in place")
 		}
-		page.Line(fmt.Sprintf("AWSMachineTemplate %s changed its spec under the same name. CAPA refuses that edit, and the annotations "+
-			"would describe the wrong node: give the template a new name.", strings.TrimPrefix(shown(t.Namespace)+"/"+t.Name, "/")))
+		page.Line(
+			fmt.Sprintf(
+				"AWSMachineTemplate %s changed its spec under the same name. CAPA refuses that edit, and the annotations "+
+					"would describe the wrong node: give the template a new name.",
+				strings.TrimPrefix(shown(t.Namespace)+"/"+t.Name, "/"),
+			),
+		)
 	}
 }

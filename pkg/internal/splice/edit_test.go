@@ -74,7 +74,8 @@ func TestOnlyOurLinesChange(t *testing.T) {
 		for _, newline := range []string{"\n", "\r\n", "\r"} {
 			t.Run(fmt.Sprintf("%s, %q", name, newline), func(t *testing.T) {
 				text := strings.ReplaceAll("\ufeff# top\n"+head+marked, "\n", newline)
-				input, want := without(text, "«", "»", "‹", "›"), without(text, "‹", "›", "«", "»")
+				input := without(text, "«", "»", "‹", "›")
+				want := without(text, "‹", "›", "«", "»")
 				if got := edited(t, input); got != want {
 					t.Errorf("got\n%q, want\n%q", got, want)
 				}
@@ -222,7 +223,8 @@ func FuzzSplicerChangesOnlyTheAnnotations(f *testing.F) {
 			if holder[key] == nil {
 				holder[key] = map[string]any{}
 			}
-			if holder, _ = holder[key].(map[string]any); holder == nil {
+			holder, _ = holder[key].(map[string]any)
+			if holder == nil {
 				return // it has keys that are not strings
 			}
 		}

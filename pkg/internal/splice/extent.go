@@ -20,7 +20,7 @@ func newExtents(s *syntax.Segment) extents {
 	if s.IsJSON {
 		return extents{Segment: s}
 	}
-	return extents{s, syntax.LineStarts(s.Text)}
+	return extents{Segment: s, lines: syntax.LineStarts(s.Text)}
 }
 
 // begin is where the node starts, with its anchor and tag.
@@ -46,13 +46,15 @@ func (e extents) end(n *syntax.Node, indent int) int {
 	}
 	offset := e.begin(n)
 	for e.at(offset) == '&' || e.at(offset) == '!' {
-		if offset = e.wordEnd(offset); !isEmpty(n) {
+		offset = e.wordEnd(offset)
+		if !isEmpty(n) {
 			offset = e.skipVacant(offset, "")
 		}
 	}
 	switch n.Style {
 	case syntax.Flow:
-		if offset++; len(n.Kids) > 0 {
+		offset++
+		if len(n.Kids) > 0 {
 			offset = e.lastKidEnd(n, indent)
 		}
 		return min(e.skipVacant(offset, ",")+1, len(e.Text))

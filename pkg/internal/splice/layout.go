@@ -25,7 +25,8 @@ func (l layout) deeper() layout {
 }
 
 func (l layout) inline() layout {
-	l.isFlow, l.multiline = true, false
+	l.isFlow = true
+	l.multiline = false
 	return l
 }
 
@@ -76,7 +77,8 @@ func (l layout) flow(n *syntax.Node) string {
 	inner := l.deeper()
 	inner.isFlow = true
 	if l.multiline && len(n.Kids) > 0 {
-		open, closing = open+l.newline+inner.margin, l.newline+l.margin+closing
+		open += l.newline + inner.margin
+		closing = l.newline + l.margin + closing
 	}
 	return open + inner.flowEntries(n) + closing
 }

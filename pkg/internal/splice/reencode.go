@@ -31,7 +31,8 @@ func reencode(s *syntax.Segment, c *change, newline string) []replacement {
 		margin = strings.Repeat(" ", int(s.Root.Position)-1)
 	}
 	for line := range strings.Lines(encoded.String()) {
-		if line = strings.TrimSuffix(line, "\n"); line != "" {
+		line = strings.TrimSuffix(line, "\n")
+		if line != "" {
 			out.WriteString(margin)
 		}
 		out.WriteString(line + newline)

@@ -40,7 +40,10 @@ func (s *splicer) replaceItem(old, value *syntax.Node, l layout) {
 	s.noteChanged(old)
 	text := l.inline().flow(value)
 	if isBlock := old.IsCollection() && old.Style != syntax.Flow && !old.IsAlias; isBlock {
-		text = strings.TrimPrefix(l.block(&syntax.Node{Kind: syntax.Sequence, Kids: []syntax.Node{*value}}), l.newline+l.margin+"- ")
+		text = strings.TrimPrefix(
+			l.block(&syntax.Node{Kind: syntax.Sequence, Kids: []syntax.Node{*value}}),
+			l.newline+l.margin+"- ",
+		)
 	}
 	s.put(s.begin(old), s.end(old, len(l.margin)), text)
 }

@@ -42,7 +42,7 @@ func spliceChange(seg *syntax.Segment, c *change, newline string, p placement) [
 }
 
 func (s *splicer) put(from, to int, text string) {
-	s.replacements = append(s.replacements, replacement{from, to, text})
+	s.replacements = append(s.replacements, replacement{from: from, to: to, text: text})
 }
 
 // visit goes in the text's order, so it meets an anchor before its aliases.
@@ -132,7 +132,8 @@ func (s *splicer) visitMapping(n *syntax.Node, c *change, l layout) {
 
 func (s *splicer) replaceValue(key, old, value *syntax.Node, l layout) {
 	s.noteChanged(old)
-	colon, end := s.afterColon(key), s.entryEnd(key, old, len(l.margin))
+	colon := s.afterColon(key)
+	end := s.entryEnd(key, old, len(l.margin))
 	if len(value.Kids) > 0 && !l.isFlow {
 		s.put(colon, end, "")
 		s.put(syntax.LineEnd(s.Text, end), syntax.LineEnd(s.Text, end), l.deeper().block(value))

@@ -39,11 +39,14 @@ func sharesNodes(n *yaml.Node) bool {
 func expanded(n *yaml.Node) *yaml.Node {
 	if n.Kind == yaml.AliasNode {
 		copied := expanded(n.Alias)
-		copied.HeadComment, copied.LineComment, copied.FootComment = n.HeadComment, n.LineComment, n.FootComment
+		copied.HeadComment = n.HeadComment
+		copied.LineComment = n.LineComment
+		copied.FootComment = n.FootComment
 		return copied
 	}
 	copied := *n
-	copied.Anchor, copied.Content = "", nil
+	copied.Anchor = ""
+	copied.Content = nil
 	if n.Style&yaml.FoldedStyle != 0 { // the encoder adds a line break to some of these
 		copied.Style = yaml.LiteralStyle
 	}
@@ -101,7 +104,8 @@ func treeOf(n *syntax.Node) *yaml.Node {
 	tree := &yaml.Node{Kind: yaml.ScalarNode, Value: n.Text}
 	switch n.Kind {
 	case syntax.String:
-		if tree.Tag = yaml.NodeTagString; !syntax.IsPlainString(n.Text) {
+		tree.Tag = yaml.NodeTagString
+		if !syntax.IsPlainString(n.Text) {
 			tree.Style = yaml.DoubleQuotedStyle
 		}
 	case syntax.Mapping:

@@ -43,6 +43,7 @@ func Hint(name string, candidates []string) string {
 }
 
 func distance(a, b string) int {
-	a, b = a[:min(len(a), longestName)], b[:min(len(b), longestName)]
+	a = a[:min(len(a), longestName)]
+	b = b[:min(len(b), longestName)]
 	return levenshtein.ComputeDistance(strings.ToLower(a), strings.ToLower(b))
 }

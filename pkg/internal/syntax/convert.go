@@ -44,7 +44,8 @@ func (c *converter) convert(from *yaml.Node, depth int) Node {
 	default:
 		n = c.value(from, depth)
 	}
-	n.Line, n.Position = int32(c.linesBefore+from.Line), int32(from.Column)
+	n.Line = int32(c.linesBefore + from.Line)
+	n.Position = int32(from.Column)
 	return n
 }
 
@@ -57,10 +58,15 @@ func (c *converter) anchor(from *yaml.Node, depth int) *anchored {
 	}
 	a := &anchored{}
 	c.anchors[from] = a
-	number, weight, deepest := len(c.anchors), c.weight, c.deepest
+	number := len(c.anchors)
+	weight := c.weight
+	deepest := c.deepest
 	c.deepest = depth
 	a.node = c.value(from, depth)
-	a.node.Anchor, a.weight, a.height, a.done = int32(number), c.weight-weight, c.deepest-depth, true
+	a.node.Anchor = int32(number)
+	a.weight = c.weight - weight
+	a.height = c.deepest - depth
+	a.done = true
 	c.deepest = max(c.deepest, deepest)
 	return a
 }
@@ -85,7 +91,8 @@ func (c *converter) alias(from *yaml.Node, depth int) Node {
 
 func (c *converter) value(from *yaml.Node, depth int) Node {
 	c.weight += 1 + len(from.Value)/64
-	if c.deepest = max(c.deepest, depth); depth > maxDepth {
+	c.deepest = max(c.deepest, depth)
+	if depth > maxDepth {
 		return c.fail(from, errTooDeep)
 	}
 	n := Node{Style: styleOf(from)}
@@ -95,7 +102,8 @@ func (c *converter) value(from *yaml.Node, depth int) Node {
 	case yaml.SequenceNode:
 		n.Kind = Sequence
 	default:
-		n.Kind, n.Text = scalarKind(from), from.Value
+		n.Kind = scalarKind(from)
+		n.Text = from.Value
 		return n
 	}
 	n.Kids = make([]Node, len(from.Content))

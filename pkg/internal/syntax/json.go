@@ -33,18 +33,24 @@ func (r *jsonReader) value(depth int) (Node, error) {
 		return Node{}, errTooDeep
 	}
 	start := len(r.text) - len(bytes.TrimLeft(r.text[r.decoder.InputOffset():], " \t\r\n,:"))
-	r.line, r.offset = r.line+countBreaks(r.text[r.offset:start]), start
+	r.line += countBreaks(r.text[r.offset:start])
+	r.offset = start
 	n := Node{Line: int32(r.line), Position: int32(start)}
 	token, err := r.decoder.Token()
 	switch token := token.(type) {
 	case string:
-		n.Kind, n.Style, n.Text = String, DoubleQuoted, token
+		n.Kind = String
+		n.Style = DoubleQuoted
+		n.Text = token
 	case json.Number:
-		n.Kind, n.Text = Number, string(token)
+		n.Kind = Number
+		n.Text = string(token)
 	case bool:
-		n.Kind, n.Text = Boolean, strconv.FormatBool(token)
+		n.Kind = Boolean
+		n.Text = strconv.FormatBool(token)
 	case json.Delim:
-		n.Kind, n.Style = Sequence, Flow
+		n.Kind = Sequence
+		n.Style = Flow
 		if token == '{' {
 			n.Kind = Mapping
 		}
@@ -108,7 +114,11 @@ func AppendJSON(out []byte, n *Node) []byte {
 		if whole, err := strconv.ParseInt(n.Text, 0, 64); err == nil {
 			return strconv.AppendInt(out, whole, 10)
 		}
-		if value, err := strconv.ParseFloat(strings.ReplaceAll(n.Text, "_", ""), 64); err == nil && !math.IsInf(value, 0) && !math.IsNaN(value) {
+		if value, err := strconv.ParseFloat(
+			strings.ReplaceAll(n.Text, "_", ""),
+			64,
+		); err == nil && !math.IsInf(value, 0) &&
+			!math.IsNaN(value) {
 			return strconv.AppendFloat(out, value, 'f', -1, 64)
 		}
 	}

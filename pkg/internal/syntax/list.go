@@ -50,7 +50,9 @@ func cutAtItems(s *Segment) Document {
 		line := s.Text[offset:LineEnd(s.Text, offset)]
 		if d.Head == nil {
 			if rest, ok := CutToken(line, "items:"); ok && isVacant(rest) {
-				d.Head, start, startLine = s.slice(0, offset, s.Line), NextLine(s.Text, offset), number+1
+				d.Head = s.slice(0, offset, s.Line)
+				start = NextLine(s.Text, offset)
+				startLine = number + 1
 			}
 			continue
 		}
@@ -63,7 +65,8 @@ func cutAtItems(s *Segment) Document {
 		}
 		if dashIndent >= 0 {
 			d.Items = append(d.Items, s.slice(start, offset, startLine))
-			start, startLine = offset, number
+			start = offset
+			startLine = number
 		}
 		dashIndent = indent
 	}

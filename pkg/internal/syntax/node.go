@@ -165,11 +165,13 @@ func equalInOrder(a, b []Node) bool {
 
 // DuplicateKey finds a key that its mapping has twice, at any depth.
 func (n *Node) DuplicateKey() (first, second *Node) {
-	if first, second = n.OwnDuplicateKey(); first != nil {
+	first, second = n.OwnDuplicateKey()
+	if first != nil {
 		return first, second
 	}
 	for i := range n.Kids {
-		if first, second = n.Kids[i].DuplicateKey(); first != nil {
+		first, second = n.Kids[i].DuplicateKey()
+		if first != nil {
 			break
 		}
 	}

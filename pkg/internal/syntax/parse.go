@@ -17,7 +17,7 @@ func Parse(text []byte) ([]Document, *Error) {
 	}
 	outcomes := parallel.Map(splitDocuments(text), func(s *Segment) outcome {
 		documents, err := parseDocuments(s)
-		return outcome{documents, err}
+		return outcome{documents: documents, err: err}
 	})
 	var documents []Document
 	for _, parsed := range outcomes {

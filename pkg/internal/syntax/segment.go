@@ -70,13 +70,17 @@ func splitDocuments(text []byte) []*Segment {
 			if hasContent {
 				documents = append(documents, whole.slice(start, offset, startLine))
 			}
-			start, startLine, hasContent = next, number+1, !isVacant(rest)
+			start = next
+			startLine = number + 1
+			hasContent = !isVacant(rest)
 			if hasContent {
-				start, startLine = end-len(line), number
+				start = end - len(line)
+				startLine = number
 			}
 		case !hasContent && !isVacant(line) && line[0] != '%':
 			hasContent = true
-			start, startLine = end-len(line), number
+			start = end - len(line)
+			startLine = number
 		}
 		offset = next
 	}
@@ -102,7 +106,8 @@ func parseDocuments(s *Segment) ([]Document, *Error) {
 	var notJSON error
 	if start := bytes.TrimLeft(s.Text, " \t\r\n"); len(start) > 0 && (start[0] == '{' || start[0] == '[') {
 		var ends []int
-		if ends, notJSON = jsonValues(s.Text); notJSON == nil {
+		ends, notJSON = jsonValues(s.Text)
+		if notJSON == nil {
 			return parseJSONDocuments(s, ends)
 		}
 	} else if list, ok := parseByItem(s); ok {
@@ -134,7 +139,8 @@ func parseJSONDocuments(s *Segment, ends []int) ([]Document, *Error) {
 			return nil, err
 		}
 		documents = append(documents, Document{Whole: value, Root: value.Root})
-		start, line = end, line+countBreaks(value.Text)
+		start = end
+		line += countBreaks(value.Text)
 	}
 	return documents, nil
 }

@@ -52,7 +52,9 @@ func readSimple(text []byte, firstLine int) (root Node, ok bool) {
 func (r *simpleReader) nextLine() {
 	for r.line = ""; r.line == "" && r.rest != ""; {
 		r.line, r.rest, _ = strings.Cut(r.rest, "\n")
-		r.line, r.number, r.column = strings.TrimSuffix(r.line, "\r"), r.number+1, 0
+		r.line = strings.TrimSuffix(r.line, "\r")
+		r.number++
+		r.column = 0
 		r.advance(0)
 	}
 }
@@ -62,7 +64,9 @@ func (r *simpleReader) advance(n int) {
 	for n < len(r.line) && r.line[n] == ' ' {
 		n++
 	}
-	if r.line, r.column = r.line[n:], r.column+n; strings.HasPrefix(r.line, "#") {
+	r.line = r.line[n:]
+	r.column += n
+	if strings.HasPrefix(r.line, "#") {
 		r.line = ""
 	}
 }
@@ -90,7 +94,8 @@ func (r *simpleReader) keyLength() int {
 func (r *simpleReader) collection(depth int) (Node, bool) {
 	n, entry := r.here(Mapping), r.entry
 	if r.atItem() {
-		n.Kind, entry = Sequence, r.item
+		n.Kind = Sequence
+		entry = r.item
 	}
 	indent, base := r.column, len(r.stack)
 	for r.line != "" && r.column == indent && r.atItem() == (n.Kind == Sequence) {
@@ -98,13 +103,15 @@ func (r *simpleReader) collection(depth int) (Node, bool) {
 			return n, false
 		}
 	}
-	n.Kids, r.stack = slices.Clone(r.stack[base:]), r.stack[:base]
+	n.Kids = slices.Clone(r.stack[base:])
+	r.stack = r.stack[:base]
 	// A deeper line would continue a scalar, or be an error.
 	return n, len(n.Kids) > 0 && (r.line == "" || r.column <= indent)
 }
 
 func (r *simpleReader) item(depth int) bool {
-	if r.advance(1); r.keyLength() > 0 {
+	r.advance(1)
+	if r.keyLength() > 0 {
 		return r.push(r.collection(depth))
 	}
 	return r.push(r.scalar())
@@ -118,10 +125,12 @@ func (r *simpleReader) entry(depth int) bool {
 	r.stack = append(r.stack, r.plain(r.line[:length]))
 	empty := r.here(Null)
 	empty.Position += int32(length + 1)
-	if r.advance(length + 1); r.line != "" {
+	r.advance(length + 1)
+	if r.line != "" {
 		return r.push(r.scalar())
 	}
-	if r.nextLine(); r.line != "" && (r.column > indent || r.column == indent && r.atItem()) {
+	r.nextLine()
+	if r.line != "" && (r.column > indent || r.column == indent && r.atItem()) {
 		return r.push(r.collection(depth))
 	}
 	return r.push(empty, true)
@@ -139,30 +148,40 @@ func (r *simpleReader) scalar() (Node, bool) {
 	case r.line == "":
 		return n, false
 	case strings.HasPrefix(r.line, "{}"):
-		n.Kind, n.Style, length = Mapping, Flow, 2
+		n.Kind = Mapping
+		n.Style = Flow
+		length = 2
 	case strings.HasPrefix(r.line, "[]"):
-		n.Kind, n.Style, length = Sequence, Flow, 2
+		n.Kind = Sequence
+		n.Style = Flow
+		length = 2
 	case r.line[0] == '"' || r.line[0] == '\'':
 		text, _, closed := strings.Cut(r.line[1:], r.line[:1])
 		if !closed || strings.IndexByte(text, '\\') >= 0 {
 			return n, false
 		}
-		if n.Text, n.Style, length = text, DoubleQuoted, len(text)+2; r.line[0] == '\'' {
+		n.Text = text
+		n.Style = DoubleQuoted
+		length = len(text) + 2
+		if r.line[0] == '\'' {
 			n.Style = SingleQuoted
 		}
 	default:
 		text, _, _ := strings.Cut(r.line, " #")
 		text = strings.TrimRight(text, " ")
-		isIndicator := strings.IndexByte("-?:,[]{}&*!|>%@`<=", text[0]) >= 0 && (text[0] != '-' || len(text) == 1 || text[1] == ' ')
+		isIndicator := strings.IndexByte("-?:,[]{}&*!|>%@`<=", text[0]) >= 0 &&
+			(text[0] != '-' || len(text) == 1 || text[1] == ' ')
 		if isIndicator || strings.Contains(text, ": ") || strings.HasSuffix(text, ":") {
 			return n, false
 		}
-		n, length = r.plain(text), len(text)
+		n = r.plain(text)
+		length = len(text)
 	}
 	if length < len(r.line) && r.line[length] != ' ' {
 		return n, false
 	}
-	if r.advance(length); r.line != "" {
+	r.advance(length)
+	if r.line != "" {
 		return n, false
 	}
 	r.nextLine()
@@ -172,7 +191,8 @@ func (r *simpleReader) scalar() (Node, bool) {
 // plain leaves it to the library to type whatever could be more than a string.
 func (r *simpleReader) plain(text string) Node {
 	n := r.here(String)
-	if n.Text = text; !isLetter(rune(text[0])) || len(text) <= len("false") && strings.IndexByte("tTfFnNyYoO", text[0]) >= 0 {
+	n.Text = text
+	if !isLetter(rune(text[0])) || len(text) <= len("false") && strings.IndexByte("tTfFnNyYoO", text[0]) >= 0 {
 		n.Kind = scalarKind(&yaml.Node{Kind: yaml.ScalarNode, Value: text})
 	}
 	return n

@@ -37,7 +37,9 @@ func FreeAddress(t *testing.T) string {
 func Start(t *testing.T, address string, cmd *exec.Cmd) {
 	t.Helper()
 	log, err := os.Create(filepath.Join(t.TempDir(), "log"))
-	if cmd.Stdout, cmd.Stderr = log, log; err == nil {
+	cmd.Stdout = log
+	cmd.Stderr = log
+	if err == nil {
 		err = cmd.Start()
 	}
 	if err != nil {

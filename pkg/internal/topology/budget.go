@@ -92,7 +92,8 @@ func (b *budget) charged(name string, function reflect.Value) any {
 }
 
 func (b *budget) spend(cost int) {
-	if *b -= budget(cost); *b < 0 {
+	*b -= budget(cost)
+	if *b < 0 {
 		panic(errOverBudget)
 	}
 }
@@ -132,7 +133,8 @@ func magnitude(n int) int { return int(min(math.Abs(float64(n)), float64(fullBud
 func wideVerbCost(format string) int {
 	digits := 0
 	for _, c := range format {
-		if digits++; c < '0' || c > '9' {
+		digits++
+		if c < '0' || c > '9' {
 			digits = 0
 		}
 		if digits > 3 || c == '*' {

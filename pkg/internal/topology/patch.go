@@ -53,12 +53,15 @@ func (p *patcher) applyPatch(patch manifest.Field) *finding.Finding {
 		return nil
 	}
 	if p.content == nil {
-		p.variables, p.content = p.variablesFor(p.part), p.template.Root().JSON()
+		p.variables = p.variablesFor(p.part)
+		p.content = p.template.Root().JSON()
 	}
-	condition, enabled := patch.Get("enabledIf"), rendered{json: []byte("true")}
+	condition := patch.Get("enabledIf")
+	enabled := rendered{json: []byte("true")}
 	if condition.Text() != "" {
 		var err error
-		if enabled, err = render(condition.Text(), p.variables); err != nil {
+		enabled, err = render(condition.Text(), p.variables)
+		if err != nil {
 			return p.failed(condition, err.Error())
 		}
 	}
@@ -84,11 +87,14 @@ func (p *patcher) selectedBy(selector manifest.Field) bool {
 		return selected
 	}
 	class := p.part.Spec.Get("class").Text()
-	return slices.ContainsFunc(selector.Get("matchResources", string(p.part.Role)+"Class", "names").Texts(), func(name string) bool {
-		suffix, openStart := strings.CutPrefix(name, "*")
-		prefix, openEnd := strings.CutSuffix(name, "*")
-		return name == class || openStart && strings.HasSuffix(class, suffix) || openEnd && strings.HasPrefix(class, prefix)
-	})
+	return slices.ContainsFunc(
+		selector.Get("matchResources", string(p.part.Role)+"Class", "names").Texts(),
+		func(name string) bool {
+			suffix, openStart := strings.CutPrefix(name, "*")
+			prefix, openEnd := strings.CutSuffix(name, "*")
+			return name == class || openStart && strings.HasSuffix(class, suffix) || openEnd && strings.HasPrefix(class, prefix)
+		},
+	)
 }
 
 func (p *patcher) applyOperation(operation manifest.Field) *finding.Finding {
@@ -98,7 +104,8 @@ func (p *patcher) applyOperation(operation manifest.Field) *finding.Finding {
 	switch op {
 	case "add", "replace":
 		var problem *finding.Finding
-		if value, source, problem = p.valueOf(operation); problem != nil {
+		value, source, problem = p.valueOf(operation)
+		if problem != nil {
 			return problem
 		}
 	case "remove":
@@ -113,7 +120,9 @@ func (p *patcher) applyOperation(operation manifest.Field) *finding.Finding {
 }
 
 func (p *patcher) valueOf(operation manifest.Field) (value []byte, source manifest.Field, problem *finding.Finding) {
-	literal, variable, template := operation.Get("value"), operation.Get("valueFrom", "variable"), operation.Get("valueFrom", "template")
+	literal := operation.Get("value")
+	variable := operation.Get("valueFrom", "variable")
+	template := operation.Get("valueFrom", "template")
 	switch {
 	case literal.Exists() && !variable.Exists() && !template.Exists():
 		return literal.JSON(), literal, nil
@@ -134,7 +143,13 @@ func (p *patcher) valueOf(operation manifest.Field) (value []byte, source manife
 	// Cluster API lets a missing variable print so; as an instance type it cannot be meant.
 	if noValue := jsonString("<no value>"); strings.HasSuffix(operation.Get("path").Text(), "/instanceType") &&
 		bytes.Contains(result.json, noValue[1:len(noValue)-1]) {
-		return nil, source, new(finding.VariableMissing.At(template.Place(), "the template prints a variable that %s does not set; set it", p.cluster))
+		return nil, source, new(
+			finding.VariableMissing.At(
+				template.Place(),
+				"the template prints a variable that %s does not set; set it",
+				p.cluster,
+			),
+		)
 	}
 	return result.json, template, nil
 }
@@ -153,7 +168,12 @@ func (p *patcher) apply(op string, operation manifest.Field, value json.RawMessa
 		if op != "remove" {
 			step["op"] = new(jsonString("add"))
 		}
-		content, err = jsonpatch.Patch{step}.ApplyWithOptions(p.content, &jsonpatch.ApplyOptions{EnsurePathExistsOnAdd: true, AllowMissingPathOnRemove: true})
+		content, err = jsonpatch.Patch{
+			step,
+		}.ApplyWithOptions(
+			p.content,
+			&jsonpatch.ApplyOptions{EnsurePathExistsOnAdd: true, AllowMissingPathOnRemove: true},
+		)
 	}
 	if err != nil {
 		return err
@@ -161,7 +181,8 @@ func (p *patcher) apply(op string, operation manifest.Field, value json.RawMessa
 	if len(content) > maxTemplateSize {
 		return errTemplateSize
 	}
-	p.content, p.origins = content, append(p.origins, manifest.Origin{Pointer: pointer, Place: source.Place()})
+	p.content = content
+	p.origins = append(p.origins, manifest.Origin{Pointer: pointer, Place: source.Place()})
 	return nil
 }
 
@@ -170,7 +191,10 @@ func (p *patcher) apply(op string, operation manifest.Field, value json.RawMessa
 func isDefaulted(pointer string) bool {
 	field, rest, _ := strings.Cut(strings.TrimPrefix(pointer, "/spec/template/spec/"), "/")
 	// The library pads a list up to any index that it is given.
-	hasIndex := slices.ContainsFunc(strings.Split(rest, "/"), func(step string) bool { return strings.Trim(step, "0123456789") == "" && len(step) > 2 })
+	hasIndex := slices.ContainsFunc(
+		strings.Split(rest, "/"),
+		func(step string) bool { return strings.Trim(step, "0123456789") == "" && len(step) > 2 },
+	)
 	return !hasIndex && slices.Contains([]string{
 		"ami", "cloudInit", "instanceMetadataOptions",
 		"bastion", "network", "identityRef", "controlPlaneEndpoint", "controlPlaneLoadBalancer",

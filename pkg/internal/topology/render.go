@@ -57,9 +57,9 @@ func render(source string, v *variables) (rendered, error) {
 		return rendered{json: encoded}, err
 	case err == nil && bytes.Contains(encoded, []byte("${")):
 		// The placeholder came through, so the values around it can be used.
-		return rendered{encoded, unknown}, nil
+		return rendered{json: encoded, unknown: unknown}, nil
 	}
-	return rendered{jsonString(unknown), unknown}, nil
+	return rendered{json: jsonString(unknown), unknown: unknown}, nil
 }
 
 func (p *program) execute(values object) ([]byte, error) {
@@ -79,7 +79,8 @@ func (p *program) execute(values object) ([]byte, error) {
 
 func compile(source string) *program {
 	p := &program{}
-	if p.template, p.err = template.New("patch").Funcs(p.budget.functions()).Parse(source); p.err != nil {
+	p.template, p.err = template.New("patch").Funcs(p.budget.functions()).Parse(source)
+	if p.err != nil {
 		return p
 	}
 	step := template.Must(template.New("").Funcs(template.FuncMap{stepFunction: strings.ToLower}).Parse("{{" + stepFunction + "}}")).Root.Nodes[0]

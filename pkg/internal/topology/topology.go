@@ -75,7 +75,8 @@ func Of(b *bundle.Bundle, cluster *manifest.Resource) *Topology {
 		Group: clusterv1.GroupVersion.Group, Kind: clusterv1.ClusterClassKind, Name: name.Text(), At: name,
 		Namespace: spec.Get("classRef", "namespace").Or(spec.Get("classNamespace")).Text(), CrossesNamespaces: true,
 	}}
-	if t.class, t.ClassProblem = b.Resolve(t.classRef); t.class != nil {
+	t.class, t.ClassProblem = b.Resolve(t.classRef)
+	if t.class != nil {
 		t.classSpec = t.class.Get("spec")
 	} else if t.ClassProblem.Kind == finding.TemplateMissing {
 		t.ClassProblem.Kind = finding.ClassMissing
@@ -116,7 +117,8 @@ func (t *Topology) WorkerClassProblem(worker Part) *finding.Finding {
 	if t.class == nil || worker.Class.Exists() {
 		return t.ClassProblem
 	}
-	class, kind := worker.Spec.Get("class"), finding.ClassMissing
+	class := worker.Spec.Get("class")
+	kind := finding.ClassMissing
 	if manifest.IsPlaceholder(class.Text()) {
 		kind = finding.Placeholder
 	}
@@ -144,7 +146,12 @@ func (t *Topology) Template(part Part, ref bundle.Ref) (*manifest.Resource, *fin
 	if problem != nil {
 		return nil, problem
 	}
-	p := patcher{Topology: t, part: part, template: template, apiVersion: cmp.Or(ref.At.Get("apiVersion").Text(), template.APIVersion)}
+	p := patcher{
+		Topology:   t,
+		part:       part,
+		template:   template,
+		apiVersion: cmp.Or(ref.At.Get("apiVersion").Text(), template.APIVersion),
+	}
 	return p.run()
 }
 

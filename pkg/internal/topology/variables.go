@@ -24,12 +24,21 @@ type variables struct {
 // variablesFor puts a part's overrides over the Cluster's values over the defaults.
 func (t *Topology) variablesFor(part Part) *variables {
 	v := &variables{values: map[string]any{}, sources: map[string]manifest.Field{}}
-	overrides, given := part.Spec.Get("variables", "overrides").Items(), t.spec.Get("variables").Items()
+	overrides := part.Spec.Get("variables", "overrides").Items()
+	given := t.spec.Get("variables").Items()
 	for _, definition := range t.classSpec.Get("variables").Items() {
-		name, schema := definition.Get("name").Text(), definition.Get("schema", "openAPIV3Schema")
-		source := named(overrides, "name", name).Get("value").Or(named(given, "name", name).Get("value")).Or(schema.Get("default"))
+		name := definition.Get("name").Text()
+		schema := definition.Get("schema", "openAPIV3Schema")
+		source := named(
+			overrides,
+			"name",
+			name,
+		).Get("value").
+			Or(named(given, "name", name).Get("value")).
+			Or(schema.Get("default"))
 		if source.Exists() {
-			v.values[name], v.sources[name] = withDefaults(decoded(source), schema), source
+			v.values[name] = withDefaults(decoded(source), schema)
+			v.sources[name] = source
 		}
 	}
 	v.values["builtin"] = t.builtins(part)
@@ -43,7 +52,8 @@ func (t *Topology) MissingVariables() []finding.Finding {
 	for _, definition := range t.classSpec.Get("variables").Items() {
 		name := definition.Get("name").Text()
 		required, _ := definition.Get("required").Bool()
-		if required && !named(given, "name", name).Exists() && !definition.Get("schema", "openAPIV3Schema", "default").Exists() {
+		if required && !named(given, "name", name).Exists() &&
+			!definition.Get("schema", "openAPIV3Schema", "default").Exists() {
 			findings = append(findings, t.variableMissing(name))
 		}
 	}
@@ -88,7 +98,8 @@ func generated(name string) string { return "${builtin." + name + "}" }
 func (t *Topology) builtins(part Part) object {
 	namespace := cmp.Or(t.cluster.Namespace, generated("cluster.namespace"))
 	classNamespace := cmp.Or(t.classRef.Namespace, namespace)
-	version, network := t.Version().Text(), t.cluster.Get("spec", "clusterNetwork")
+	version := t.Version().Text()
+	network := t.cluster.Get("spec", "clusterNetwork")
 	cluster := object{
 		"name": t.cluster.Name, "namespace": namespace, "uid": generated("cluster.uid"),
 		"metadata": metadataOf(t.cluster.Get("metadata")),
@@ -119,7 +130,11 @@ func (t *Topology) builtins(part Part) object {
 		own["machineTemplate"] = object{"infrastructureRef": nameOf("machineTemplate.infrastructureRef")}
 	default:
 		own["class"], own["topologyName"] = part.Spec.Get("class").Text(), part.Spec.Get("name").Text()
-		own["bootstrap"], own["infrastructureRef"] = object{"configRef": nameOf("bootstrap.configRef")}, nameOf("infrastructureRef")
+		own["bootstrap"], own["infrastructureRef"] = object{
+			"configRef": nameOf("bootstrap.configRef"),
+		}, nameOf(
+			"infrastructureRef",
+		)
 		labels[NameLabels[part.Role]] = own["topologyName"]
 	}
 	return object{"cluster": cluster, role: withoutNulls(own)}
@@ -158,7 +173,8 @@ func (v *variables) lookup(path string) (value any, source manifest.Field, ok bo
 		next := source.Get(step)
 		switch holder := value.(type) {
 		case object:
-			if value, ok = holder[step]; !ok {
+			value, ok = holder[step]
+			if !ok {
 				return nil, source, false
 			}
 		case []any:
@@ -166,13 +182,15 @@ func (v *variables) lookup(path string) (value any, source manifest.Field, ok bo
 			if err != nil || index < 0 || index >= len(holder) {
 				return nil, source, false
 			}
-			if value = holder[index]; index < len(source.Items()) {
+			value = holder[index]
+			if index < len(source.Items()) {
 				next = source.Items()[index]
 			}
 		default:
 			return value, source, placeholderIn(value) != ""
 		}
-		if source = next.Or(source); i == 0 {
+		source = next.Or(source)
+		if i == 0 {
 			source = v.sources[step]
 		}
 	}

@@ -1,0 +1,59 @@
+package config
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
+)
+
+func decode(t *testing.T, text string) (Config, error) {
+	t.Helper()
+	file, err := manifest.Parse("c", []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Decode(file.Documents()[0])
+}
+
+func withSpec(spec string) string {
+	return "{apiVersion: capa-annotator.io/v1, kind: CapacityAnnotator, spec: {" + spec + "}}"
+}
+
+func TestBothFormsGiveOneConfig(t *testing.T) {
+	want := Config{EBSCSI: true, SyncMachineLabels: []string{"a{1,2}", "b"}, MemoryOverheadPercent: new(0.0)}
+	for _, text := range []string{
+		withSpec(`ebsCSI: yes, syncMachineLabels: ["a{1,2}", b], memoryOverheadPercent: 0`),
+		`{apiVersion: v1, kind: ConfigMap, data: {ebsCSI: "true", syncMachineLabels: "a{1,2}, b", memoryOverheadPercent: "0"}}`,
+	} {
+		if got, err := decode(t, text); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s gives %+v, %v", text, got, err)
+		}
+	}
+}
+
+func TestABadValueIsNamed(t *testing.T) {
+	for spec, want := range map[string]string{
+		"resource: capacity":                               `did you mean "resources"?`,
+		"existing: kept":                                   `did you mean "keep"?`,
+		"memoryOverheadPercent: 100":                       "not from 0 to under 100",
+		"dialects: []":                                     "name autoscaler",
+		"defaultRegion: us-east1":                          `did you mean "us-east-1"?`,
+		"startupTaints: ['a:NoSchedule']":                  "give the key alone",
+		"severity: {template-mising: info}":                `did you mean "template-missing"?`,
+		"instanceTypes: [{name: a.large, vcpus: 2.5}]":     "a whole number",
+		"instanceTypes: [{name: m5.large, memoryMiB: -1}]": "negative",
+	} {
+		if _, err := decode(t, withSpec(spec)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s", spec, err, want)
+		}
+	}
+}
+
+func TestADialectTurnsTheOtherOff(t *testing.T) {
+	settings, err := Load(Config{Dialects: []string{"openshift"}})
+	if err != nil || settings.Annotation.AutoscalerDialect || !settings.Annotation.OpenShiftDialect {
+		t.Errorf("got %+v, %v", settings, err)
+	}
+}
