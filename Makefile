@@ -9,7 +9,9 @@ export PATH := $(CURDIR)/bin:$(CURDIR)/.tools/bin:$(PATH)
 
 LDFLAGS  = -s -w -X github.com/capa-annotator/capa-annotator/pkg/internal/version.release=$(VERSION)
 GO_BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)'
-SOURCES  = fn pkg hack
+SOURCES  = fn pkg hack judge
+# CAPA's packages link the AWS SDK, which must find no account.
+NO_AWS   = AWS_EC2_METADATA_DISABLED=true AWS_ACCESS_KEY_ID=dummy AWS_SECRET_ACCESS_KEY=dummy AWS_ENDPOINT_URL=http://127.0.0.1:1
 SNAPSHOT = pkg/internal/catalog/snapshot.txt
 REF      = $(IMAGE):$(IMAGE_TAG)
 IMAGE_ARGS      = --build-arg VERSION=$(VERSION) --build-arg BUILDPLATFORM=linux/$(shell go env GOHOSTARCH)
@@ -18,7 +20,7 @@ INSTALL_INTO = micromamba create --yes --quiet --override-channels --channel con
 TOOLS = moto=5.1.22 flask flask-cors kubernetes-server=1.34 etcd kubernetes-helm=4 pre-commit go-yq golangci-lint=2.12 actionlint
 
 .PHONY: help example build function refresher test test-unit test-integration test-coverage test-race golden fuzz \
-	fmt vet lint apidiff bench snapshot dist image image-multiarch push push-multiarch tools clean
+	fmt vet lint apidiff bench snapshot schemas dist image image-multiarch push push-multiarch tools clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -40,8 +42,9 @@ test: ## Run the tests that need only Go
 test-unit: ## Run the tests that start no other program
 	go test $$(go list ./... | grep -v /e2e)
 
-test-integration: ## Test with kube-apiserver, kube-scheduler, Helm, pre-commit, moto and buildah (make tools)
+test-integration: ## Test with CAPA's and Cluster API's own code, kube-apiserver, kube-scheduler, Helm, pre-commit, moto and buildah (make tools)
 	go test -count=1 -timeout 45m -tags integration -run Integration -v ./pkg/internal/e2e ./pkg/refresh
+	$(NO_AWS) go -C judge test -count=1 -timeout 45m -v .
 
 test-coverage: ## Write coverage.out, and print the total
 	go test -coverpkg=./pkg/... -coverprofile=coverage.out ./pkg/...
@@ -66,10 +69,12 @@ fmt: ## Format the code (make tools)
 vet: ## Type-check and vet the code
 	go build ./...
 	go vet -tags integration ./...
+	go -C judge vet ./...
 
 lint: ## Run gofmt, golangci-lint and actionlint (make tools)
 	@unformatted=$$(gofmt -l $(SOURCES)); [ -z "$$unformatted" ] || { echo "run make fmt: $$unformatted"; exit 1; }
 	env golangci-lint run
+	cd judge && env golangci-lint run
 	env actionlint .github/workflows/*.yaml docs/hosts/*/workflow.yaml
 
 apidiff: ## Check the exported API against each release in testdata/released
@@ -81,6 +86,9 @@ bench: ## Measure beside functions that do nothing, and check the targets
 
 snapshot: refresher ## Remake the embedded snapshot from moto's recording (make tools)
 	hack/snapshot-from-moto.sh bin/ec2-snapshot $(SNAPSHOT)
+
+schemas: ## Remake the embedded schemas from the releases that judge/go.mod pins
+	go run ./hack/schemas
 
 dist: ## Write an archive for each of PLATFORMS, and their checksums, into dist/
 	hack/dist.sh '$(DIST)' '$(or $(VERSION),devel)' "$(LDFLAGS)" $(PLATFORMS)

@@ -33,6 +33,8 @@ metadata:
   namespace: NAME
 spec:
   replicas: 3
+  kubeadmConfigSpec:
+    format: cloud-config
   version: v1.33.2
   machineTemplate:
     infrastructureRef:

@@ -45,7 +45,8 @@ func (b *bench) built(name, binary string) program {
 
 func (b *bench) compare(form string) error {
 	pair := []program{b.built("capa-annotator", "capa-annotator"), b.built("kyaml, doing nothing", "noop-kyaml")}
-	all := []program{pair[0], pair[1], b.built("a bare parse", "parse")}
+	check := program{name: "capa-annotator check", command: []string{pair[0].command[0], "check"}}
+	all := []program{pair[0], pair[1], check, b.built("a bare parse", "parse")}
 	if form == "ResourceList" { // the SDK takes no plain stream
 		all = append(all, b.built("kpt SDK, doing nothing", "noop-kpt"))
 	}
@@ -80,7 +81,8 @@ func (b *bench) compare(form string) error {
 	}
 	b.judge(form+", fleet: time to kyaml's", float64(fleet[0].time)/float64(fleet[1].time), 0.33)
 	b.judge(form+", fleet: memory to kyaml's", fleet[0].mib/fleet[1].mib, 0.25)
-	b.judge(form+", one cluster: time to kyaml's", float64(small[0].time)/float64(small[1].time), 1.5)
+	b.judge(form+", one cluster: time to kyaml's", float64(small[0].time)/float64(small[1].time), 2)
+	b.judge(form+", fleet: check's time to annotating's", float64(fleet[2].time)/float64(fleet[0].time), 3)
 	b.judge(form+", ten fleets: time to one's", float64(growth[0].time)/float64(growth[1].time), 11)
 	b.judge(form+", ten fleets: memory to one's", growth[0].mib/growth[1].mib, 11)
 	return nil

@@ -33,6 +33,8 @@ spec:
     spec:
       instanceType: g5.xlarge
       iamInstanceProfile: nodes.cluster-api-provider-aws.sigs.k8s.io
+      cloudInit:
+        insecureSkipSecretsManager: true
       ami:
         eksLookupType: AmazonLinux2023GPU
       rootVolume:

@@ -14,6 +14,7 @@ import (
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/catalog"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/input"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/schema"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/suggest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/text"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/version"
@@ -76,7 +77,13 @@ writes the same back, annotated. CONFIG-FILE is how kustomize's older exec plugi
 		Example: `  clusterctl generate cluster demo | capa-annotator | kubectl apply -f -
   capa-annotator annotate -w clusters/
   capa-annotator check --stale clusters/`,
-		Version:       fmt.Sprintf("%s\nsnapshot of %s: %s", version.String(), snapshot.Date, snapshot.Source),
+		Version: fmt.Sprintf(
+			"%s\nsnapshot of %s: %s\nschemas of %s",
+			version.String(),
+			snapshot.Date,
+			snapshot.Source,
+			schema.Releases(),
+		),
 		Args:          cobra.ArbitraryArgs,
 		RunE:          a.function,
 		SilenceUsage:  true,

@@ -5,11 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+
 	"github.com/capa-annotator/capa-annotator/pkg/internal/annotation"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/catalog"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/fleet"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/node"
 )
 
 const (
@@ -41,20 +44,28 @@ func bounds(p *pass, g *fleet.Group) {
 }
 
 func replicasWithBounds(p *pass, g *fleet.Group) {
-	if s := g.Declared.Scaling; g.Declared.Worker && s.Replicas.Text != "" && s.Min.Or(s.Max).Text != "" {
+	s := g.Declared.Scaling
+	// Admission has no such rule for a pool.
+	if g.Declared.Worker && g.Declared.Kind == "MachineDeployment" && s.Replicas.Text != "" && s.Min.Or(s.Max).Text != "" {
 		p.report(s.Replicas.Place, "Cluster API rejects a worker with both replicas and a min or max size; remove replicas")
 	}
 }
 
 func misplaced(p *pass, g *fleet.Group) {
-	for _, key := range slices.Sorted(maps.Keys(g.Declared.TemplateAnnotations)) {
-		isBound := strings.Contains(key, boundsInfix)
-		if (isBound || strings.HasPrefix(key, annotation.Prefix)) && g.Declared.Annotation(key).Text == "" {
-			// A capacity annotation that we write ourselves does no harm down there.
-			p.reportAs(finding.ProvenIf(g.Annotation(key) == ""), g.Declared.TemplateAnnotations[key].Place,
-				"the autoscaler does not look under spec.template; move this to the group's own metadata.annotations")
+	find := func(annotations map[string]declared.Value, where string) {
+		for _, key := range slices.Sorted(maps.Keys(annotations)) {
+			isManagedBy := key == clusterv1.ReplicasManagedByAnnotation && g.Declared.Kind == "MachinePool"
+			isOurs := isManagedBy || strings.Contains(key, boundsInfix) || strings.HasPrefix(key, annotation.Prefix)
+			if !isOurs || g.Declared.Annotation(key).Place.Resource != nil {
+				continue
+			}
+			// A capacity annotation that we write ourselves does no harm there.
+			p.reportAs(finding.ProvenIf(g.Annotation(key) == ""), annotations[key].Place,
+				"nothing reads this annotation %s; move it to the %s's own metadata.annotations", where, g.Declared.Kind)
 		}
 	}
+	find(g.Declared.TemplateAnnotations, "under spec.template")
+	find(g.Declared.InfrastructureAnnotations, "on the AWS resource")
 }
 
 func gpuLabel(p *pass, g *fleet.Group) {
@@ -85,5 +96,27 @@ func zoneUnpinned(p *pass, g *fleet.Group) {
 			g.Declared.Place,
 			"the group has no single zone, so a pod with an EBS volume cannot wake it; set a failure domain",
 		)
+	}
+}
+
+func startupTaints(p *pass, g *fleet.Group) {
+	if g.Node == nil || !g.Declared.Scaling.FromZero() {
+		return
+	}
+	const format = "the autoscaler reads the start-up taint %s here, so only a pod that tolerates it wakes the group; %s"
+	blocks := func(taint declared.Taint) bool {
+		isStartup := node.IsStartupTaint(taint.Key) || slices.Contains(g.Node.StartupTaints, taint.Key)
+		return isStartup && !node.StrippedByAutoscaler(taint.Key) && strings.HasPrefix(taint.Effect, "No")
+	}
+	for _, taint := range g.Declared.Taints {
+		// A managed pool's own taints are read by the aws provider alone.
+		if blocks(taint) && (g.Declared.Kind != "MachinePool" || g.Declared.ScaledElsewhere()) {
+			p.report(taint.Place, format, taint.Key, "move it to the bootstrap config")
+		}
+	}
+	for _, entry := range annotation.Parse(annotation.Taints, g.Annotation(annotation.Taints)) {
+		if blocks(entry.Taint()) {
+			p.report(g.Declared.Annotation(annotation.Taints).Place, format, entry.Taint().Key, "remove it")
+		}
 	}
 }

@@ -69,3 +69,52 @@ func TestHardwareRulesFollowEC2sData(t *testing.T) {
 		"no EFA":             {group{Machine: "instanceType: m5.large, networkInterfaceType: efa"}, "error efa-unsupported"},
 	})
 }
+
+func TestImagesAreThoseThatCAPAPicks(t *testing.T) {
+	const al2023 = "ami: {eksLookupType: AmazonLinux2023}, cloudInit: {insecureSkipSecretsManager: true}"
+	machine := func(spec, bootstrap, version string) group {
+		return group{Machine: "instanceType: m5.large, " + spec, BootstrapKind: bootstrap, Version: version, EKS: " "}
+	}
+	alone := machine("", "EKSConfig", "v1.33.0")
+	alone.EKS = ""
+	ownCommand := machine(al2023, "EKSConfig", "v1.33.0")
+	ownCommand.Bootstrap = "boostrapCommandOverride: /join.sh" //nolint:misspell // as CAPA spells it
+	mixed := func(launch string) group {
+		return group{Pool: "AWSMachinePool", Machine: "maxSize: 2, awsLaunchTemplate: {" + launch + "}, mixedInstancesPolicy: {overrides: [{instanceType: m6g.large}]}"}
+	}
+	eachCase(t, config.Config{}, map[string]ruleCase{
+		"the last version of AL2":   {machine("", "EKSConfig", "v1.32.9"), ""},
+		"the first without":         {machine("", "EKSConfig", "v1.33.0"), "error image-unavailable"},
+		"with no control plane":     {alone, "warning image-unavailable"},
+		"an image of one's own":     {machine("ami: {id: ami-1}", "EKSConfig", "v1.33.0"), ""},
+		"a lookup by name":          {machine("imageLookupOrg: '1'", "EKSConfig", "v1.33.0"), ""},
+		"nodeadm on AL2":            {machine("", "NodeadmConfig", "v1.32.0"), "error image-bootstrap-mismatch"},
+		"nodeadm on AL2023":         {machine(al2023, "NodeadmConfig", "v1.33.0"), ""},
+		"one's own command":         {ownCommand, ""},
+		"a lookup with no type":     {mixed(""), "error ami-architecture-mismatch"},
+		"a lookup by an arm64 type": {mixed("instanceType: t4g.small"), ""},
+	})
+}
+
+func TestWhatLaunchingRefuses(t *testing.T) {
+	pool := func(replicas, annotations string) group {
+		return group{Pool: "AWSMachinePool", Machine: "minSize: 2, maxSize: 3, awsLaunchTemplate: {instanceType: m5.large}", Spec: replicas, Annotations: annotations}
+	}
+	inZone := func(zone, machine string) group {
+		return group{
+			Machine: "instanceType: m5.large, " + machine, MachineSpec: "failureDomain: " + zone,
+			AWSCluster: "network: {subnets: [{id: a, availabilityZone: us-east-1a}, {id: b, availabilityZone: us-east-1b, isPublic: true}]}",
+		}
+	}
+	eachCase(t, config.Config{}, map[string]ruleCase{
+		"replicas at the bound":     {pool("replicas: 3", ""), ""},
+		"above it":                  {pool("replicas: 4", ""), "error launch-refused"},
+		"the default of 1":          {pool("", ""), "error launch-refused"},
+		"managed elsewhere":         {pool("replicas: 4", "cluster.x-k8s.io/replicas-managed-by: x"), ""},
+		"a private subnet":          {inZone("us-east-1a", ""), ""},
+		"only a public one":         {inZone("us-east-1b", ""), "error launch-refused"},
+		"which a public node takes": {inZone("us-east-1b", "publicIP: true"), ""},
+		"a subnet of its own":       {inZone("us-east-1c", "subnet: {id: c}"), ""},
+		"no version":                {group{Machine: "instanceType: m5.large", AWSCluster: " ", Version: `""`}, "error launch-refused"},
+	})
+}

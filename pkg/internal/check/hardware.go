@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -9,70 +8,8 @@ import (
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/catalog"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/fleet"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/image"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/node"
 )
-
-// imageArchitectureOf is "" for the lookup types where CAPA picks by the instance's.
-func imageArchitectureOf(eksType string) string {
-	switch {
-	case strings.Contains(eksType, "x86_64"), eksType == "AmazonLinuxGPU":
-		return "amd64"
-	case strings.Contains(eksType, "ARM_64"):
-		return "arm64"
-	}
-	return ""
-}
-
-func imageArchitecture(p *pass, g *fleet.Group) {
-	ami := g.Declared.Machine.Image.EKSType
-	architecture := imageArchitectureOf(ami.Text)
-	which := "AMI type"
-	if ami.Default {
-		which = "default AMI type"
-	}
-	for t := range typesOf(g) {
-		if architecture != "" && architecture != t.Architecture {
-			p.report(
-				ami.Place,
-				"the %s %s is for %s, and %s is %s; choose one for %[5]s",
-				which,
-				ami.Text,
-				architecture,
-				t.Name,
-				t.Architecture,
-			)
-		}
-	}
-}
-
-// driverMarks are the words in the names of the EKS images that can drive each accelerator.
-var driverMarks = map[string][]string{
-	catalog.NVIDIA: {"GPU", "NVIDIA"},
-	catalog.Neuron: {"_GPU", "LinuxGPU", "NEURON", "BOTTLEROCKET"},
-}
-
-func imageDrivers(p *pass, g *fleet.Group) {
-	ami := g.Declared.Machine.Image
-	underEKS := g.Declared.Cluster.Network != nil && g.Declared.Cluster.Network.EKS
-	if ami.Custom || ami.EKSType.Placeholder() ||
-		ami.EKSType.Text == "" && !underEKS && ami.Family.Pods != image.AddressPods {
-		return
-	}
-	for t, place := range typesOf(g) {
-		marks := driverMarks[t.Accelerator]
-		if marks != nil &&
-			!slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(ami.EKSType.Text, mark) }) {
-			p.report(
-				place,
-				"%s has %s, and the EKS image %s has no driver for it; choose an accelerated image, unless an operator installs one",
-				t.Name,
-				t.Accelerator,
-				cmp.Or(ami.EKSType.Text, "that CAPA picks"),
-			)
-		}
-	}
-}
 
 func efaUnsupported(p *pass, g *fleet.Group) {
 	for t := range typesOf(g) {

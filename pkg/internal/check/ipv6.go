@@ -62,8 +62,12 @@ func ipv6EKS(p *pass, n *declared.Network) {
 			n.Version.Text,
 		)
 	}
-	if !n.HasVPCCNI {
-		p.report(n.Addons, "EKS with IPv6 needs the vpc-cni add-on, %s or later; list it under addons", leastVPCCNIVersion)
+	if n.Addons.Text == "" && n.Version.Text != "" {
+		p.report(
+			n.Addons.Place,
+			"with IPv6, CAPA needs at least one entry under addons; list vpc-cni, %s or later",
+			leastVPCCNIVersion,
+		)
 	} else if isOlder(n.VPCCNI, leastVPCCNIVersion) {
 		p.report(n.VPCCNI.Place, "EKS with IPv6 needs vpc-cni %s or later, and this is %q", leastVPCCNIVersion, n.VPCCNI.Text)
 	}
@@ -87,8 +91,8 @@ func ipv6Subnets(p *pass, n *declared.Network) {
 			p.report(value.Place, "%q is not an IPv6 block, such as 2001:db8:0:1::/64", value.Text)
 			continue
 		}
-		if block.Bits() != 64 {
-			p.report(value.Place, "%s is not a /64, as a subnet's block must be", block)
+		if bits := block.Bits(); bits < 44 || bits > 64 || bits%4 != 0 {
+			p.report(value.Place, "%s cannot be a subnet's block; use /44 to /64, in steps of 4", block)
 		}
 		if vpc.IsValid() && (!vpc.Contains(block.Addr()) || block.Bits() < vpc.Bits()) {
 			p.report(value.Place, "%s lies outside the VPC's block, %s", block, vpc)

@@ -13,16 +13,12 @@ func kind(code string, severity finding.Severity, doc string) *finding.Kind {
 // rules lists every rule.
 var rules = []rule{
 	{
-		Kind:      kind("region-unknown", finding.Error, "The region is not one that exists."),
-		group:     groupRegion,
-		network:   networkRegion,
-		nodeClass: arnRegions,
+		Kind:  kind("region-unknown", finding.Error, "The region is not one that exists."),
+		group: groupRegion, network: networkRegion, nodeClass: arnRegions,
 	},
 	{
-		Kind:      kind("zone-outside-region", finding.Error, "A zone is not in the cluster's region."),
-		group:     groupZones,
-		network:   subnetZones,
-		nodeClass: nil,
+		Kind:  kind("zone-outside-region", finding.Error, "A zone is not in the cluster's region."),
+		group: groupZones, network: subnetZones,
 	},
 	{
 		Kind:  kind("zone-subnet-mismatch", finding.Error, "The failure domain is not the subnet's zone."),
@@ -40,13 +36,18 @@ var rules = []rule{
 		Kind:  kind("edge-untainted", finding.Warning, "Any pod could wake a group in a Local or Wavelength Zone."),
 		group: edgeUntainted,
 	},
-
 	{
 		Kind:  kind("host-placement-invalid", finding.Error, "CAPA rejects this mix of tenancy and host fields."),
 		group: hostPlacement,
 	},
-	{Kind: kind("host-unsupported", finding.Error, "The type does not run on dedicated hosts."), group: hostUnsupported},
-	{Kind: kind("spot-on-host", finding.Error, "Spot instances do not run on dedicated hosts."), group: spotOnHost},
+	{
+		Kind:  kind("host-unsupported", finding.Error, "The type does not run on dedicated hosts."),
+		group: hostUnsupported,
+	},
+	{
+		Kind:  kind("spot-on-host", finding.Error, "Spot instances do not run on dedicated hosts."),
+		group: spotOnHost,
+	},
 	{
 		Kind:  kind("market-unsupported", finding.Error, "The type is not sold as spot, or as a capacity block."),
 		group: marketUnsupported,
@@ -55,8 +56,10 @@ var rules = []rule{
 		Kind:  kind("placement-group-invalid", finding.Error, "The placement group's partition cannot be used."),
 		group: placementGroup,
 	},
-	{Kind: kind("arn-invalid", finding.Error, "A licence or host resource group ARN is wrong."), nodeClass: arns},
-
+	{
+		Kind:      kind("arn-invalid", finding.Error, "A licence or host resource group ARN is wrong."),
+		nodeClass: arns,
+	},
 	{
 		Kind:  kind("ipv6-unsupported", finding.Error, "The type cannot run on the cluster's IPv6 network."),
 		group: ipv6Types,
@@ -65,34 +68,52 @@ var rules = []rule{
 		Kind:    kind("ipv6-eks-unsupported", finding.Error, "The EKS version or the vpc-cni add-on is not fit for IPv6."),
 		network: ipv6EKS,
 	},
-	{Kind: kind("ipv6-subnet-invalid", finding.Error, "A subnet's IPv6 block cannot be created."), network: ipv6Subnets},
-
+	{
+		Kind:    kind("ipv6-subnet-invalid", finding.Error, "A subnet's IPv6 block cannot be created."),
+		network: ipv6Subnets,
+	},
 	{
 		Kind:  kind("ami-architecture-mismatch", finding.Error, "The image is for another architecture."),
 		group: imageArchitecture,
 	},
 	{
+		Kind:  kind("image-unavailable", finding.Error, "The image does not exist for this Kubernetes version."),
+		group: imageUnavailable,
+	},
+	{
+		Kind:  kind("image-bootstrap-mismatch", finding.Error, "The image cannot run this bootstrap data."),
+		group: bootstrapMismatch,
+	},
+	{
 		Kind:  kind("gpu-drivers-missing", finding.Warning, "The EKS image has no drivers for the accelerator."),
 		group: imageDrivers,
 	},
-	{Kind: kind("efa-unsupported", finding.Error, "The type has no Elastic Fabric Adapter."), group: efaUnsupported},
+	{
+		Kind:  kind("efa-unsupported", finding.Error, "The type has no Elastic Fabric Adapter."),
+		group: efaUnsupported,
+	},
 	{
 		Kind:  kind("pool-mixed-hardware", finding.Warning, "A pool's types differ in architecture or accelerators."),
 		group: mixedHardware,
 	},
-	{Kind: kind("allocatable-exhausted", finding.Warning, "The reservations leave nothing for pods."), group: nothingLeft},
+	{
+		Kind:  kind("allocatable-exhausted", finding.Warning, "The reservations leave nothing for pods."),
+		group: nothingLeft,
+	},
 	{
 		Kind:  kind("kubelet-label-forbidden", finding.Warning, "The kubelet may not set this label itself."),
 		group: forbiddenLabels,
 	},
-
-	{Kind: kind("bounds-invalid", finding.Error, "The autoscaler cannot use the group's min or max size."), group: bounds},
+	{
+		Kind:  kind("bounds-invalid", finding.Error, "The autoscaler cannot use the group's min or max size."),
+		group: bounds,
+	},
 	{
 		Kind:  kind("replicas-with-bounds", finding.Error, "Admission rejects a worker with both replicas and bounds."),
 		group: replicasWithBounds,
 	},
 	{
-		Kind:  kind("annotation-misplaced", finding.Error, "An autoscaler annotation is only under spec.template."),
+		Kind:  kind("annotation-misplaced", finding.Error, "An autoscaler annotation is where nothing reads it."),
 		group: misplaced,
 	},
 	{
@@ -100,17 +121,27 @@ var rules = []rule{
 		group: gpuLabel,
 	},
 	{
+		Kind:  kind("startup-taint-blocks", finding.Warning, "A start-up taint stands where the autoscaler reads it."),
+		group: startupTaints,
+	},
+	{
 		Kind:  kind("replicas-in-git", finding.Info, "GitOps and the autoscaler will fight over replicas."),
 		group: replicasInGit,
 	},
-	{Kind: kind("zone-unpinned", finding.Info, "A pod with an EBS volume cannot wake the group."), group: zoneUnpinned},
+	{
+		Kind:  kind("zone-unpinned", finding.Info, "A pod with an EBS volume cannot wake the group."),
+		group: zoneUnpinned,
+	},
+	{Kind: finding.LaunchRefused, group: launch},
 }
 
 // Kinds lists every kind of finding, the rules' included.
 func Kinds() []*finding.Kind {
 	kinds := slices.Clone(finding.Kinds)
 	for _, r := range rules {
-		kinds = append(kinds, r.Kind)
+		if !slices.Contains(kinds, r.Kind) {
+			kinds = append(kinds, r.Kind)
+		}
 	}
 	return kinds
 }

@@ -1,6 +1,9 @@
 package declared
 
-import "github.com/capa-annotator/capa-annotator/pkg/internal/finding"
+import (
+	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
+)
 
 // Cluster is the cluster that a group belongs to.
 type Cluster struct {
@@ -10,6 +13,11 @@ type Cluster struct {
 	Network  *Network
 	// OtherProvider says that the cluster is known not to be on AWS.
 	OtherProvider bool
+
+	// Sources are the Cluster, and the resources that it gets its network from.
+	Sources []*manifest.Resource
+	// ControlPlaneKind is empty if the input does not tell.
+	ControlPlaneKind string
 
 	// Problem says why Resource or Network, though in the input, cannot be used.
 	Problem  *finding.Finding
@@ -25,11 +33,11 @@ type Network struct {
 
 	EKS bool
 	// The rest is EKS's alone.
-	EKSName          string
-	Version          Value
-	Addons           finding.Place
+	EKSName string
+	Version Value
+	// Addons is empty when none is listed.
+	Addons           Value
 	VPCCNI           Value
-	HasVPCCNI        bool
 	PrefixDelegation bool
 
 	LooksUpImage bool
@@ -40,7 +48,7 @@ type Subnet struct {
 	ID, ResourceID       string
 	Zone                 Value
 	IPv4Block, IPv6Block Value
-	IPv6                 bool
+	IPv6, Public         bool
 }
 
 // Subnet finds a subnet by either of its ids.

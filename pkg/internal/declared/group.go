@@ -34,6 +34,8 @@ type Group struct {
 	Target manifest.Target
 	// Worker says that the group is an entry in a Cluster's topology.
 	Worker bool
+	// Whole says that the group and its Cluster are written out, and are no base for an overlay to complete.
+	Whole bool
 	// Live says that the group was read from a cluster, and not from git.
 	Live bool
 	// GeneratedFor names the worker that Cluster API made the group for.
@@ -44,7 +46,9 @@ type Group struct {
 	Annotations, Inherited map[string]Value
 	// TemplateAnnotations are those under spec.template, which reach the Machines.
 	TemplateAnnotations map[string]Value
-	Scaling             Scaling
+	// InfrastructureAnnotations are those of the AWS resource that the group refers to.
+	InfrastructureAnnotations map[string]Value
+	Scaling                   Scaling
 
 	// Types has more than one entry for a mixed pool.
 	Types   []Value
@@ -58,6 +62,11 @@ type Group struct {
 	Version Value
 	// EKSGroup has the settings of a group that EKS manages.
 	EKSGroup EKSGroup
+	// Bootstrap is the bootstrap config's kind, without the word Template.
+	Bootstrap Value
+	// Sources are the resources that must be admitted for the group to start.
+	Sources []*manifest.Resource
+
 	// Unresolved says why the group's node cannot be known.
 	Unresolved *finding.Finding
 	Findings   []finding.Finding
@@ -104,10 +113,10 @@ type Scaling struct {
 	ManagedBy Value
 }
 
-// Autoscaled reports whether the autoscaler is known to manage the group.
+// Autoscaled reports whether the autoscaler manages the group. A max size that is a variable counts.
 func (s Scaling) Autoscaled() bool {
 	most, _ := s.Max.Int()
-	return most > 0
+	return most > 0 || s.Max.Placeholder()
 }
 
 // FromZero reports whether the autoscaler may find the group with no node.

@@ -6,6 +6,8 @@ type Kubelet struct {
 	Unread string
 
 	SignsOfWindows bool
+	// OwnCommand says that the user's own command runs in place of the image's bootstrap.
+	OwnCommand bool
 
 	Labels []Label
 	Taints []Taint

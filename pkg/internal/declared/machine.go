@@ -16,6 +16,12 @@ type Machine struct {
 	Region  Value
 	Zones   []Value
 	Subnets []Value
+	// ChoosesSubnets says that ids or filters pick the subnets, and not the cluster's list.
+	ChoosesSubnets bool
+	// NeedsPrivateSubnet says that a public one in the zone will not do.
+	NeedsPrivateSubnet bool
+	// SecretUserData is set where CAPA passes the user data through a secret store.
+	SecretUserData Value
 	// FailureDomain says that Zones must agree with Subnets, and do not yield to them.
 	FailureDomain bool
 
@@ -37,10 +43,31 @@ const (
 type Image struct {
 	// Family has the figures that the node gets from its image.
 	Family *image.Family
-	// Custom says that the user chose the image, or that it is not known.
-	Custom bool
-	// EKSType is the eksLookupType, or a managed pool's amiType.
+	Origin ImageOrigin
+	// EKSType is the eksLookupType, or a managed pool's amiType, of an image of EKS's.
 	EKSType Value
+	// Assumed says that the image is CAPA's default under a control plane that is not in the input.
+	Assumed bool
+	// ForType is the type whose architecture a mixed pool's lookup takes. Its place is set even if it is empty.
+	ForType Value
 	// Windows is set by an API that states the operating system.
 	Windows Value
 }
+
+// ImageOrigin is how an image is chosen.
+type ImageOrigin int
+
+// Custom reports whether the user chose the image, or it is not known.
+func (i Image) Custom() bool { return i.Origin == ImageByID || i.Origin == ImageByLookup }
+
+// The origins.
+const (
+	// ProviderImage is the default of CAPA without EKS, or of OpenShift.
+	ProviderImage ImageOrigin = iota
+	// EKSImage is one that EKS publishes.
+	EKSImage
+	// ImageByID is also that of a template that is not known.
+	ImageByID
+	// ImageByLookup is found by the imageLookup fields.
+	ImageByLookup
+)

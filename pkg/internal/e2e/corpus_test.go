@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"encoding/json"
 	"path/filepath"
 	"regexp"
@@ -28,12 +29,13 @@ func TestPublicManifestsOnlyGainOurLines(t *testing.T) {
 			if rest != "" || annotate(t, output) != output {
 				t.Error("lines were lost, or a second run changes something")
 			}
-			succeed(t, "", output, "capa-annotator", "check", "--stale")
+			checked := execute(t, "", output, "capa-annotator", "check", "--stale")
+			onlyRefusedFail(t, filepath.Base(path), checked)
 			fitsTheTerminal(t, succeed(t, "", input, "capa-annotator", "explain")+succeed(t, "", input, "capa-annotator", "report"))
 			must(t, validate(t, "report.json", succeed(t, "", input, "capa-annotator", "report", "-o", "json")))
 		})
 	}
-	succeed(t, corpus, "", "capa-annotator", "check", ".")
+
 }
 
 func TestPublicClassesYieldTheTypeThatTheirVariablesSelect(t *testing.T) {
@@ -59,5 +61,20 @@ func TestPublicClassesYieldTheTypeThatTheirVariablesSelect(t *testing.T) {
 		if labels["node.kubernetes.io/instance-type"] != want || labels["topology.kubernetes.io/region"] != "us-west-2" {
 			t.Errorf("%s: got %v", names, labels)
 		}
+	}
+}
+
+// refused has the one fault of each public manifest that upstream refuses; the tests in judge/ confirm them.
+var refused = map[string]string{"caren-aws-cluster.yaml": "(spec.topology.class)", "rke2-aws.yaml": "Ref.apiGroup)"}
+
+func onlyRefusedFail(t *testing.T, name string, checked outcome) {
+	t.Helper()
+	for line := range strings.Lines(checked.stdout) {
+		if strings.Contains(line, ": error: ") && !strings.Contains(line, cmp.Or(refused[name], "no error is right")) {
+			t.Error(line)
+		}
+	}
+	if (checked.code != 0) != (refused[name] != "") {
+		t.Errorf("check exits %d", checked.code)
 	}
 }

@@ -35,3 +35,15 @@ func TestScripts(t *testing.T) {
 		},
 	})
 }
+
+// Each case is a fault that users met, with the right result.
+func TestCases(t *testing.T) {
+	withKustomize(t)
+	areas, err := os.ReadDir(inRepository("testdata", "cases"))
+	must(t, err)
+	for _, area := range areas {
+		t.Run(area.Name(), func(t *testing.T) {
+			testscript.Run(t, testscript.Params{Dir: inRepository("testdata", "cases", area.Name())})
+		})
+	}
+}

@@ -24,6 +24,14 @@ var (
 	AnnotationInvalid  = advisory("annotation-invalid", Warning, "The autoscaler would reject or drop the user's value.")
 	AnnotationStale    = advisory("annotation-stale", Error, "Annotating would change this group.")
 
+	SchemaInvalid     = advisory("schema-invalid", Error, "The CRD refuses a value, or has no such field.")
+	AdmissionRejected = advisory(
+		"admission-rejected",
+		Error,
+		"A webhook refuses the resource, or each machine made from it.",
+	)
+	LaunchRefused = advisory("launch-refused", Error, "It is admitted, and then CAPA or AWS refuses to launch.")
+
 	FieldInvalid    = advisory("field-invalid", Error, "A field has a type or a value that its reader rejects.")
 	BootstrapUnread = advisory("bootstrap-unread", Info, "The bootstrap config is absent, or of a kind that is not read.")
 	ClassMissing    = advisory(
@@ -48,6 +56,7 @@ var Kinds = []*Kind{
 	TemplateMissing, TemplateAmbiguous, InstanceTypeMissing, InstanceTypeInvalid, InstanceTypeNotInSnapshot,
 	Placeholder, InputInvalid, ConfigInvalid,
 	AnnotationDiffers, AnnotationReplaced, AnnotationInvalid, AnnotationStale,
+	SchemaInvalid, AdmissionRejected, LaunchRefused,
 	FieldInvalid, BootstrapUnread, ClassMissing, VariableMissing, PatchFailed, PatchExternal,
 	OverlayChanges, FileSkipped, ScaledExternally,
 }

@@ -10,7 +10,14 @@ const openShiftAssumption = "OpenShift reserves its fixed defaults; the newest r
 
 // The families. A real AL2023 node loses 76 MiB of its volume; images with a boot partition lose up to a GiB.
 var (
-	AmazonLinux  = &Family{Name: "al2023", FileSystemMiB: 128, Pods: AddressPods, KubeReserved: eksReservation}
+	AL2 = &Family{
+		Name: "al2", Bootstrap: "EKSConfig", LastVersion: "1.32",
+		FileSystemMiB: 128, Pods: AddressPods, KubeReserved: eksReservation,
+	}
+	AL2023 = &Family{
+		Name: "al2023", Bootstrap: "NodeadmConfig", NoSecretStore: true,
+		FileSystemMiB: 128, Pods: AddressPods, KubeReserved: eksReservation,
+	}
 	Bottlerocket = &Family{Name: "bottlerocket", FileSystemMiB: 1024, Pods: AddressPods, KubeReserved: eksReservation}
 	// CustomEKS is a user's image that takes EKS's bootstrap data.
 	CustomEKS = &Family{

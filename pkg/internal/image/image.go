@@ -7,6 +7,13 @@ type Family struct {
 	// Name is what users call it.
 	Name    string
 	Windows bool
+	// Bootstrap is the one of EKS's two kinds of bootstrap config that the image runs.
+	Bootstrap string
+	// LastVersion is the last minor version of Kubernetes that it was published for.
+	LastVersion string
+	// NoSecretStore says that it cannot fetch its user data from Secrets Manager.
+	NoSecretStore bool
+
 	// FileSystemMiB is what partitions and the file system take of the kubelet's volume.
 	FileSystemMiB int64
 	// DataDevice is the volume that holds the kubelet's folder, if not the root one.

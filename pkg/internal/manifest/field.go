@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	k8sjson "sigs.k8s.io/json"
+
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/syntax"
 )
@@ -201,3 +203,31 @@ func (f Field) TextMap() map[string]string {
 	}
 	return texts
 }
+
+// Len counts a list's items, or a mapping's entries.
+func (f Field) Len() int {
+	if f.IsList() {
+		return len(f.node.Kids)
+	}
+	return len(f.node.Entries()) / 2
+}
+
+// Keys yields a mapping's keys.
+func (f Field) Keys() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for entry := range slices.Chunk(f.node.Entries(), 2) {
+			if !yield(entry[0].Text) {
+				return
+			}
+		}
+	}
+}
+
+// Value decodes the field as the API server does, with whole numbers as int64.
+func (f Field) Value() (value any) {
+	_ = k8sjson.UnmarshalCaseSensitivePreserveInts(f.JSON(), &value) // the JSON is our own, and any value fits
+	return value
+}
+
+// Path leads from the resource's root to the field, as in spec.taints[0].key.
+func (f Field) Path() string { return f.path }

@@ -101,3 +101,11 @@ type Target struct {
 func (t Target) Below(steps ...string) Target {
 	return Target{Resource: t.Resource, Path: slices.Concat(t.Path, steps)}
 }
+
+// Spec gives the spec, or of a template the spec that it holds.
+func (r *Resource) Spec() Field {
+	if strings.HasSuffix(r.Kind, "Template") {
+		return r.Get("spec", "template", "spec")
+	}
+	return r.Get("spec")
+}

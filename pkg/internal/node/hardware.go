@@ -19,7 +19,7 @@ func lookUpTypes(
 		case name.Placeholder():
 			problems = append(problems, finding.Placeholder.At(
 				name.Place,
-				"the instance type depends on %q, which has no value here; expand it first, or name the type with the annotation %s",
+				"the instance type depends on %q, which is not filled in; expand it first, or name the type with the annotation %s",
 				name.Text,
 				declared.InstanceTypeAnnotation,
 			))

@@ -64,7 +64,7 @@ func osLabel(m machine, notes *notes) []Label {
 	case m.image.Windows:
 		label.Value = "windows"
 		label.Source = Source{Place: stated.Windows.Place}
-	case !stated.Custom:
+	case !stated.Custom():
 		label.Source = Source{Note: "the provider's own image"}
 	case kubelet.Unread != "":
 		notes.gap("the OS", "the image is custom, and the bootstrap config is not read"+hint)

@@ -39,6 +39,8 @@ type Node struct {
 	// Labels and Taints are sorted and valid.
 	Labels []Label
 	Taints []Taint
+	// StartupTaints has the keys of those that are gone once the node is ready.
+	StartupTaints []string
 
 	Gaps        []Gap
 	Assumptions []string
@@ -145,6 +147,7 @@ func Predict(g *declared.Group, placement Placement, c *catalog.Catalog, options
 	if unread := g.Kubelet.Unread; unread != "" {
 		all.gap("the kubelet's labels and taints", unread)
 	}
+	n.StartupTaints = all.startupTaints
 	n.Gaps = all.gaps
 	n.Assumptions = all.assumptions
 	return n, all.findings

@@ -11,9 +11,10 @@ import (
 
 // notes collects what was left out or assumed on the way to a node.
 type notes struct {
-	gaps        []Gap
-	assumptions []string
-	findings    []finding.Finding
+	gaps          []Gap
+	assumptions   []string
+	startupTaints []string
+	findings      []finding.Finding
 }
 
 func (n *notes) gap(value, reason string) { n.gaps = append(n.gaps, Gap{Value: value, Reason: reason}) }

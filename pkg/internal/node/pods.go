@@ -23,7 +23,7 @@ const (
 // eksPods is the image's figure, or what EKS makes of it in a managed group.
 func eksPods(m machine, t *catalog.InstanceType) Amount {
 	g, pods := m.group, imagePods(m, t)
-	if !pods.Known || g.Manager != declared.EKS || g.Machine.Image.Custom || g.Kubelet.MaxPodsExpression.Text != "" {
+	if !pods.Known || g.Manager != declared.EKS || g.Machine.Image.Custom() || g.Kubelet.MaxPodsExpression.Text != "" {
 		return pods
 	}
 	if network := g.Cluster.Network; network != nil && t.Hypervisor != "xen" &&

@@ -37,7 +37,8 @@ func taints(m machine, notes *notes) []Taint {
 func lasts(m machine, taint declared.Taint, notes *notes) bool {
 	entry := declared.Value{Text: strings.TrimSuffix(taint.String(), ":"), Place: taint.Place}
 	switch {
-	case isStartupTaint(taint.Key) || slices.Contains(m.options.StartupTaints, taint.Key):
+	case IsStartupTaint(taint.Key) || slices.Contains(m.options.StartupTaints, taint.Key):
+		notes.startupTaints = append(notes.startupTaints, taint.Key)
 		notes.assume("the taint " + taint.Key + " is gone once the node is ready")
 	case entry.Placeholder():
 		notes.unfilled("a taint", entry)
@@ -49,8 +50,8 @@ func lasts(m machine, taint declared.Taint, notes *notes) bool {
 	return false
 }
 
-// isStartupTaint knows those that would block every pod on an imaginary node, and none on a real one.
-func isStartupTaint(key string) bool {
+// IsStartupTaint knows those that would block every pod on an imaginary node, and none on a real one.
+func IsStartupTaint(key string) bool {
 	domain, name, _ := strings.Cut(key, "/")
 	return key == clusterv1.NodeUninitializedTaint.Key || StrippedByAutoscaler(key) ||
 		name == "agent-not-ready" && (InDomain(domain, "cilium.io") || strings.Contains("."+domain, ".csi."))

@@ -1,6 +1,7 @@
 package nodegroup
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
@@ -14,6 +15,9 @@ func (b *builder) readAWSMachine(spec manifest.Field) {
 	m.OtherInterfaces = max(len(b.list(spec.Get("networkInterfaces")))-1, 0)
 	subnet := b.object(spec.Get("subnet"))
 	m.Subnets = b.one(subnet.Get("id"))
+	m.ChoosesSubnets = spec.Get("subnet").Exists()
+	m.NeedsPrivateSubnet = cmp.Or(spec.Get("publicIP").Text(), "false") == "false"
+	m.SecretUserData = secretUserData(spec)
 	if m.Zones == nil {
 		m.Zones = b.one(spec.Get("failureDomain")) // v1beta1 has one on the template too
 	}
@@ -48,18 +52,17 @@ func (b *builder) readLaunchSettings(spec manifest.Field) {
 	m := &b.Machine
 	m.RootVolumeGiB = b.value(b.object(spec.Get("rootVolume")).Get("size"))
 	m.OtherVolumes = len(b.list(spec.Get("nonRootVolumes")))
-	ami := spec.Get("ami")
-	m.Image.Custom = ami.Get("id").Text() != "" || ami.Exists() && !ami.IsMap() || looksUpImage(spec) ||
-		b.Cluster.Network != nil && b.Cluster.Network.LooksUpImage
-	if !m.Image.Custom {
-		m.Image.EKSType = valueOf(ami.Get("eksLookupType"))
-	}
 	m.Market = b.value(spec.Get("marketType")).Or(presence(spec.Get("spotMarketOptions"), declared.Spot))
-}
-
-func looksUpImage(spec manifest.Field) bool {
-	return spec.Get("imageLookupFormat").Text() != "" || spec.Get("imageLookupOrg").Text() != "" ||
-		spec.Get("imageLookupBaseOS").Text() != ""
+	b.readImage(spec)
 }
 
 func hasWildcard(text string) bool { return strings.ContainsAny(text, "*?") }
+
+func secretUserData(spec manifest.Field) declared.Value {
+	cloudInit := spec.Get("cloudInit")
+	skip := cloudInit.Get("insecureSkipSecretsManager")
+	if skips, _ := skip.Bool(); skips || cloudInit.Contains(manifest.IsPlaceholder) || spec.Get("ignition").Exists() {
+		return declared.Value{}
+	}
+	return declared.Value{Text: "set", Place: skip.Place()}
+}

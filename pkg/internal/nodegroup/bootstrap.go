@@ -9,28 +9,26 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 )
 
-// bootstrapReader gives the reader of a kind or of its Template twin, and
-// whether the kind drives an EKS image.
-func bootstrapReader(kind string) (read func(*builder, manifest.Field), eksImage bool) {
-	switch strings.TrimSuffix(kind, "Template") {
+// bootstrapReader gives the reader of a kind, or nil.
+func bootstrapReader(kind string) func(*builder, manifest.Field) {
+	switch kind {
 	case "KubeadmConfig":
-		return (*builder).readKubeadm, false
+		return (*builder).readKubeadm
 	case "EKSConfig":
-		return (*builder).readEKSConfig, true
+		return (*builder).readEKSConfig
 	case "NodeadmConfig":
-		return (*builder).readNodeadm, true
+		return (*builder).readNodeadm
 	case "RKE2Config", "KThreesConfig":
-		return (*builder).readAgentConfig, false
+		return (*builder).readAgentConfig
 	}
-	return nil, false
+	return nil
 }
 
 func (b *builder) readBootstrap(ref bundle.Ref) {
-	read, eksImage := bootstrapReader(ref.Kind)
-	if ref.Kind == "" && b.Manager == declared.EKS && !b.Machine.Image.Custom {
+	read := bootstrapReader(b.Bootstrap.Text)
+	if ref.Kind == "" && b.Manager == declared.EKS && !b.Machine.Image.Custom() {
 		return // EKS supplies the user data
 	}
-	b.eksBootstrap = b.eksBootstrap || eksImage
 	switch {
 	case ref.Kind == "":
 		b.Kubelet.Unread = "the group refers to no bootstrap config"
@@ -39,8 +37,9 @@ func (b *builder) readBootstrap(ref bundle.Ref) {
 	default:
 		config, problem := b.resolve(ref)
 		if config != nil {
-			spec := specOf(config)
-			b.Kubelet.SignsOfWindows = b.Machine.Image.Custom && spec.Contains(suggestsWindows)
+			b.Sources = append(b.Sources, config)
+			spec := config.Spec()
+			b.Kubelet.SignsOfWindows = b.Machine.Image.Custom() && spec.Contains(suggestsWindows)
 			read(b, spec)
 			return
 		}
@@ -77,6 +76,7 @@ func (b *builder) readKubeadm(spec manifest.Field) {
 
 func (b *builder) readEKSConfig(spec manifest.Field) {
 	b.readFlagMap(spec.Get("kubeletExtraArgs"))
+	b.Kubelet.OwnCommand = spec.Get("boostrapCommandOverride").Exists() //nolint:misspell // as CAPA spells it
 	if use, ok := spec.Get("useMaxPods").Bool(); ok && !use {
 		b.Kubelet.WithoutImagePods = true
 	}

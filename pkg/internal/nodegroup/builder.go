@@ -16,8 +16,6 @@ type builder struct {
 	*declared.Group
 	fields
 	resolve resolver
-	// eksBootstrap says that an EKS image's own bootstrap configures the kubelet.
-	eksBootstrap bool
 }
 
 // begin reads what every group has. object is the resource's root, or a worker's entry.
@@ -29,6 +27,7 @@ func (r *Reader) begin(kind string, object manifest.Field, path []string) *build
 		Target: manifest.Target{Resource: resource, Path: path}, Annotations: annotationsOf(metadata),
 	}}
 	b.Live = resource.Get("metadata", "uid").Exists()
+	b.Sources = []*manifest.Resource{resource}
 	b.fail(r.bundle.Unreadable(resource))
 	for _, f := range []manifest.Field{metadata, metadata.Get("annotations")} {
 		if manifest.IsPlaceholder(f.Text()) {
@@ -62,7 +61,7 @@ func (b *builder) fail(problem *finding.Finding) {
 
 // withoutTemplate handles a template that cannot be had. The group still resolves if the user named its type.
 func (b *builder) withoutTemplate(problem finding.Finding) {
-	b.Machine.Image.Custom = true
+	b.Machine.Image.Origin = declared.ImageByID
 	if problem.Kind == finding.TemplateAmbiguous || problem.Kind == finding.InputInvalid {
 		b.fail(&problem)
 	} else if b.Annotation(declared.InstanceTypeAnnotation).Text == "" {

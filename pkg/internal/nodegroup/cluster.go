@@ -35,6 +35,8 @@ func (r *Reader) Cluster(resource *manifest.Resource) *declared.Cluster {
 
 func (r *Reader) readCluster(resource *manifest.Resource) *declared.Cluster {
 	c := &declared.Cluster{Name: resource.Name, Namespace: resource.Namespace, Resource: &resource.Resource}
+	c.Sources = []*manifest.Resource{resource}
+	c.ControlPlaneKind = resource.Get("spec", "controlPlaneRef", "kind").Text()
 	for _, ref := range []bundle.Ref{
 		bundle.RefAt(resource.Get("spec", "controlPlaneRef"), controlPlaneGroup),
 		bundle.RefAt(resource.Get("spec", "infrastructureRef"), InfrastructureGroup),
@@ -44,11 +46,13 @@ func (r *Reader) readCluster(resource *manifest.Resource) *declared.Cluster {
 			c.Problem = fatal(problem)
 			if found != nil {
 				c.Network = readNetwork(found.Kind, found.Get("spec"))
+				c.Sources = append(c.Sources, found)
 			}
 		}
 	}
 	infrastructure := resource.Get("spec", "infrastructureRef", "kind").Text()
 	if t := topology.Of(r.bundle, resource); t != nil {
+		c.ControlPlaneKind = cmp.Or(c.ControlPlaneKind, strings.TrimSuffix(t.ControlPlane().Ref().Kind, "Template"))
 		infrastructure = cmp.Or(infrastructure, t.Infrastructure().Ref().Kind)
 		if c.Network == nil && t.ExternalPatch() == "" {
 			readTopologyNetwork(c, t)
@@ -68,7 +72,8 @@ func readTopologyNetwork(c *declared.Cluster, t *topology.Topology) {
 		}
 		template, problem := t.Template(part, ref)
 		if template != nil {
-			c.Network = readNetwork(kind, specOf(template))
+			c.Network = readNetwork(kind, template.Spec())
+			c.Sources = append(c.Sources, template)
 			c.Network.Version = valueOf(t.Version()).Or(c.Network.Version)
 		} else if fatal(problem) != nil {
 			c.Findings = append(c.Findings, *problem)
@@ -89,6 +94,7 @@ func readNetwork(kind string, spec manifest.Field) *declared.Network {
 	}
 	for _, subnet := range spec.Get("network", "subnets").Items() {
 		isIPv6, _ := subnet.Get("isIpv6").Bool()
+		isPublic, _ := subnet.Get("isPublic").Bool()
 		n.Subnets = append(n.Subnets, declared.Subnet{
 			ID: subnet.Get("id").
 				Text(),
@@ -97,6 +103,7 @@ func readNetwork(kind string, spec manifest.Field) *declared.Network {
 			IPv4Block:  valueOf(subnet.Get("cidrBlock")),
 			IPv6Block:  valueOf(subnet.Get("ipv6CidrBlock")),
 			IPv6:       isIPv6,
+			Public:     isPublic,
 		})
 	}
 	if !n.EKS {
@@ -104,15 +111,13 @@ func readNetwork(kind string, spec manifest.Field) *declared.Network {
 	}
 	n.EKSName = spec.Get("eksClusterName").Text()
 	n.Version = valueOf(spec.Get("version"))
-	n.Addons = spec.Get("addons").Place()
-	// A placeholder may stand for the list, or for the add-on's name.
-	n.HasVPCCNI = spec.Get("addons").Exists() && !spec.Get("addons").IsList()
+	n.Addons = valueOf(spec.Get("addons")) // a placeholder may stand for the list
 	for _, addon := range spec.Get("addons").Items() {
 		name := valueOf(addon.Get("name"))
 		if name.Text == "vpc-cni" {
 			n.VPCCNI = valueOf(addon.Get("version"))
 		}
-		n.HasVPCCNI = n.HasVPCCNI || name.Text == "vpc-cni" || name.Placeholder()
+		n.Addons.Text = "set"
 	}
 	for _, variable := range spec.Get("vpcCni", "env").Items() {
 		if variable.Get("name").Text() == "ENABLE_PREFIX_DELEGATION" {

@@ -34,6 +34,7 @@ func (r *Reader) clusterAPIGroup(resource *manifest.Resource) Contents {
 	b.joinCluster(r.ClusterNamed(spec.Get("clusterName").Or(machine.Get("clusterName"))))
 	b.readScaling(spec.Get("replicas"))
 	b.Version = valueOf(machine.Get("version"))
+	b.Whole = b.Cluster.Resource != nil && machine.Get("clusterName").Exists()
 	for _, label := range topology.NameLabels {
 		b.GeneratedFor = cmp.Or(b.GeneratedFor, resource.Get("metadata", "labels", label).Text())
 	}
@@ -72,6 +73,7 @@ func (r *Reader) controlPlane(resource *manifest.Resource) Contents {
 		b.Cluster = r.Cluster(cluster)
 	}
 	b.Scaling.Replicas = valueOf(spec.Get("replicas"))
+	b.Version = valueOf(spec.Get("version"))
 	b.readInfrastructure(ref)
 	return b.contents()
 }
@@ -127,6 +129,7 @@ func isAWS(ref bundle.Ref) bool {
 }
 
 func (b *builder) readMachines(infrastructure, bootstrap bundle.Ref) {
+	b.Bootstrap = declared.Value{Text: strings.TrimSuffix(bootstrap.Kind, "Template"), Place: bootstrap.At.Place()}
 	b.readInfrastructure(infrastructure)
 	if !b.Kubelet.ByService {
 		b.readBootstrap(bootstrap)
@@ -145,13 +148,7 @@ func (b *builder) readInfrastructure(ref bundle.Ref) {
 		return
 	}
 	b.Machine.Known = true
-	infrastructureReader(ref.Kind)(b, specOf(resource))
-}
-
-// specOf looks through a template to the spec that it holds.
-func specOf(resource *manifest.Resource) manifest.Field {
-	if strings.HasSuffix(resource.Kind, "Template") {
-		return resource.Get("spec", "template", "spec")
-	}
-	return resource.Get("spec")
+	b.Sources = append(b.Sources, resource)
+	b.InfrastructureAnnotations = annotationsOf(resource.Get("metadata"))
+	infrastructureReader(ref.Kind)(b, resource.Spec())
 }

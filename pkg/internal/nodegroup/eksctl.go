@@ -76,13 +76,16 @@ func (b *builder) readEksctlNodes(spec manifest.Field) {
 	m := &b.Machine
 	m.Zones = b.values(spec.Get("availabilityZones").Or(spec.Get("localZones")))
 	m.RootVolumeGiB = b.value(spec.Get("volumeSize")).Or(declared.Value{Text: eksctlDiskGiB})
-	m.Image.Custom = strings.HasPrefix(spec.Get("ami").Text(), "ami-") || spec.Get("launchTemplate").Exists()
+	m.Image.Origin = declared.EKSImage
+	m.Image.EKSType = valueOf(spec.Get("amiFamily")).Or(declared.Value{Text: "AmazonLinux2023"})
+	if strings.HasPrefix(spec.Get("ami").Text(), "ami-") || spec.Get("launchTemplate").Exists() {
+		m.Image.Origin = declared.ImageByID
+	}
 	if family := valueOf(spec.Get("amiFamily")); strings.HasPrefix(family.Text, "Windows") {
 		m.Image.Windows = family
-	} else if m.Image.Custom {
+	} else if m.Image.Custom() {
 		b.Kubelet.Unread = "the image brings its own bootstrap"
 	}
-	b.eksBootstrap = true
 	b.Kubelet.MaxPods = b.value(spec.Get("maxPodsPerNode"))
 	b.Labels = b.labels(spec.Get("labels"), false)
 	taints := spec.Get("taints")

@@ -128,3 +128,7 @@ func annotationsOf(metadata manifest.Field) map[string]declared.Value {
 	}
 	return annotations
 }
+
+func (r *fields) orDefault(f manifest.Field, fallback string) declared.Value {
+	return r.value(f).Or(declared.Value{Text: fallback, Place: f.Place(), Default: true})
+}

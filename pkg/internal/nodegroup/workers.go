@@ -46,6 +46,7 @@ func (r *Reader) topologyGroups(resource *manifest.Resource) Contents {
 func (r *Reader) beginPart(kind string, t *topology.Topology, part topology.Part) *builder {
 	b := r.begin(kind, part.Spec, part.Path)
 	b.Worker = true
+	b.Version = valueOf(t.Version())
 	b.Name = part.Spec.Get("name").Text()
 	b.Inherited = annotationsOf(part.ClassMetadata())
 	b.resolve = func(ref bundle.Ref) (*manifest.Resource, *finding.Finding) { return t.Template(part, ref) }

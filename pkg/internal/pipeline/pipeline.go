@@ -50,10 +50,15 @@ func Run(resources []*manifest.Resource, settings *config.Settings, mode Mode, n
 	r := run{Settings: settings, mode: mode}
 	f := fleet.Read(resources, settings.OnlyNamespace)
 	all := Result{Findings: slices.Concat(notes, f.Findings, check.Fleet(f, r.Catalog))}
+	var refusals []finding.Finding
+	if mode >= Check {
+		refusals = admissionFindings(f, resources)
+	}
 	for _, result := range parallel.Map(slices.Concat(f.Groups, f.ControlPlanes), r.group) {
 		all.Edits = append(all.Edits, result.Edits...)
 		all.Findings = append(all.Findings, result.Findings...)
 	}
+	all.Findings = append(all.Findings, unreported(refusals, all.Findings)...)
 	all.Findings = finding.Tidy(r.grade(all.Findings))
 	if mode == Inspect {
 		r.predictEksctl(f)

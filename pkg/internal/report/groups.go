@@ -92,7 +92,7 @@ func (inv *inventory) describe(g *fleet.Group) *NodeGroup {
 		if !m.Market.Placeholder() {
 			out.Spot = new(m.Market.Text == declared.Spot)
 		}
-		if !m.Image.Custom || g.Declared.Manager == declared.OpenShift {
+		if !m.Image.Custom() || g.Declared.Manager == declared.OpenShift {
 			out.traits.bottlerocket = new(m.Image.Family == image.Bottlerocket)
 		}
 	}

@@ -17,7 +17,7 @@ const longestName = 256
 func Nearest(name string, candidates []string) string {
 	nearest, least := "", 0
 	for _, candidate := range candidates {
-		d := distance(name, candidate)
+		d := Distance(name, candidate)
 		if nearest == "" || d < least || d == least && commonPrefix(name, candidate) >= commonPrefix(name, nearest) {
 			nearest, least = candidate, d
 		}
@@ -34,7 +34,7 @@ func commonPrefix(a, b string) (n int) {
 
 // Similar reports whether one name could be a slip for the other.
 func Similar(a, b string) bool {
-	return distance(a, b) <= min(max(2, len(a)/3), len(a)-1)
+	return Distance(a, b) <= min(max(2, len(a)/3), len(a)-1)
 }
 
 // Hint words the nearest candidate as a question.
@@ -42,7 +42,8 @@ func Hint(name string, candidates []string) string {
 	return fmt.Sprintf("did you mean %q?", Nearest(name, candidates))
 }
 
-func distance(a, b string) int {
+// Distance counts the edits between two names, ignoring case.
+func Distance(a, b string) int {
 	a = a[:min(len(a), longestName)]
 	b = b[:min(len(b), longestName)]
 	return levenshtein.ComputeDistance(strings.ToLower(a), strings.ToLower(b))

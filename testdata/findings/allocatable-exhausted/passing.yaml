@@ -4,8 +4,11 @@ metadata:
   name: w
 spec:
   clusterName: demo
+  selector: {}
   template:
     spec:
+      clusterName: demo
+      version: v1.32.0
       bootstrap:
         configRef:
           apiGroup: bootstrap.cluster.x-k8s.io
@@ -35,4 +38,5 @@ spec:
       joinConfiguration:
         nodeRegistration:
           kubeletExtraArgs:
-            kube-reserved: memory=1Gi
+          - name: kube-reserved
+            value: memory=1Gi

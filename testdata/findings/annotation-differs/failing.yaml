@@ -6,8 +6,11 @@ metadata:
     capacity.cluster-autoscaler.kubernetes.io/memory: 7Gi
 spec:
   clusterName: demo
+  selector: {}
   template:
     spec:
+      clusterName: demo
+      version: v1.32.0
       bootstrap:
         configRef:
           apiGroup: bootstrap.cluster.x-k8s.io
@@ -33,4 +36,5 @@ metadata:
   name: w
 spec:
   template:
-    spec: {}
+    spec:
+      format: cloud-config

@@ -4,8 +4,11 @@ metadata:
   name: w
 spec:
   clusterName: demo
+  selector: {}
   template:
     spec:
+      clusterName: demo
+      version: v1.32.0
       bootstrap:
         configRef:
           apiGroup: bootstrap.cluster.x-k8s.io
@@ -19,6 +22,7 @@ spec:
       taints:
       - key: edge
         effect: NoSchedule
+        propagation: Always
 ---
 apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
 kind: AWSMachineTemplate
@@ -28,6 +32,8 @@ spec:
   template:
     spec:
       instanceType: m5.large
+      subnet:
+        id: subnet-0123456789abcdef0
 ---
 apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
 kind: KubeadmConfigTemplate
@@ -35,4 +41,5 @@ metadata:
   name: w
 spec:
   template:
-    spec: {}
+    spec:
+      format: cloud-config

@@ -6,6 +6,10 @@ spec:
   clusterName: demo
   template:
     spec:
+      clusterName: demo
+      version: v1.32.0
+      bootstrap:
+        dataSecretName: ""
       infrastructureRef:
         apiGroup: infrastructure.cluster.x-k8s.io
         kind: AWSManagedMachinePool

@@ -7,8 +7,11 @@ metadata:
     cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: '5'
 spec:
   clusterName: demo
+  selector: {}
   template:
     spec:
+      clusterName: demo
+      version: v1.32.0
       bootstrap:
         configRef:
           apiGroup: bootstrap.cluster.x-k8s.io
@@ -38,4 +41,5 @@ spec:
       joinConfiguration:
         nodeRegistration:
           kubeletExtraArgs:
-            node-labels: team=ml
+          - name: node-labels
+            value: team=ml

@@ -4,11 +4,14 @@ metadata:
   name: w
 spec:
   clusterName: demo
+  selector: {}
   template:
     metadata:
       labels:
         node-role.kubernetes.io/gpu: ''
     spec:
+      clusterName: demo
+      version: v1.32.0
       bootstrap:
         configRef:
           apiGroup: bootstrap.cluster.x-k8s.io
@@ -34,4 +37,5 @@ metadata:
   name: w
 spec:
   template:
-    spec: {}
+    spec:
+      format: cloud-config

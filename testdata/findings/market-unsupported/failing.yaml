@@ -4,8 +4,11 @@ metadata:
   name: w
 spec:
   clusterName: demo
+  selector: {}
   template:
     spec:
+      clusterName: demo
+      version: v1.32.0
       bootstrap:
         configRef:
           apiGroup: bootstrap.cluster.x-k8s.io
@@ -25,6 +28,7 @@ spec:
     spec:
       instanceType: m5.large
       marketType: CapacityBlock
+      capacityReservationId: cr-0123456789abcdef0
 ---
 apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
 kind: KubeadmConfigTemplate
@@ -32,4 +36,5 @@ metadata:
   name: w
 spec:
   template:
-    spec: {}
+    spec:
+      format: cloud-config

@@ -7,8 +7,11 @@ metadata:
     cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: '5'
 spec:
   clusterName: demo
+  selector: {}
   template:
     spec:
+      clusterName: demo
+      version: v1.32.0
       bootstrap:
         configRef:
           apiGroup: bootstrap.cluster.x-k8s.io
@@ -35,4 +38,5 @@ metadata:
   name: w
 spec:
   template:
-    spec: {}
+    spec:
+      format: cloud-config

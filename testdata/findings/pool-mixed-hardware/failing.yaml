@@ -6,6 +6,8 @@ spec:
   clusterName: demo
   template:
     spec:
+      clusterName: demo
+      version: v1.32.0
       bootstrap:
         configRef:
           apiGroup: bootstrap.cluster.x-k8s.io
@@ -26,10 +28,11 @@ spec:
   mixedInstancesPolicy:
     overrides:
     - instanceType: m5.large
-    - instanceType: m6g.large
+    - instanceType: g5.xlarge
 ---
 apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
 kind: KubeadmConfig
 metadata:
   name: w
-spec: {}
+spec:
+  format: cloud-config

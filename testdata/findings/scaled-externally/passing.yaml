@@ -6,6 +6,8 @@ spec:
   clusterName: demo
   template:
     spec:
+      clusterName: demo
+      version: v1.32.0
       bootstrap:
         configRef:
           apiGroup: bootstrap.cluster.x-k8s.io
@@ -31,4 +33,5 @@ apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
 kind: KubeadmConfig
 metadata:
   name: w
-spec: {}
+spec:
+  format: cloud-config

@@ -4,8 +4,11 @@ metadata:
   name: w
 spec:
   clusterName: demo
+  selector: {}
   template:
     spec:
+      clusterName: demo
+      version: v1.32.0
       bootstrap:
         configRef:
           apiGroup: bootstrap.cluster.x-k8s.io
@@ -31,7 +34,8 @@ metadata:
   name: w
 spec:
   template:
-    spec: {}
+    spec:
+      format: cloud-config
 ---
 apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
 kind: AWSMachineTemplate

@@ -1,0 +1,118 @@
+package judge
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+var (
+	groups = flag.Int("groups", 3000, "how many seeded groups to judge")
+	seed   = flag.Uint64("seed", 1, "the seed of the generators")
+)
+
+// launchCodes are those of faults that show only after admission, where upstream's verdict here says nothing.
+var launchCodes = []string{
+	"launch-refused", "image-unavailable", "image-bootstrap-mismatch", "ami-architecture-mismatch", "efa-unsupported",
+	"instance-type-missing", "instance-type-invalid", "market-unsupported", "spot-on-host", "placement-group-invalid",
+	"field-invalid",
+}
+
+// verdict says whether check fails, and gives an error that claims a refusal by admission.
+func verdict(findings []finding) (fails bool, claim *finding) {
+	for _, f := range findings {
+		fails = fails || f.Severity == "error"
+		if f.Severity == "error" && !slices.Contains(launchCodes, f.Code) {
+			claim = &f
+		}
+	}
+	return fails, claim
+}
+
+func TestCheckAgreesWithAdmissionOnSeededGroups(t *testing.T) {
+	m := startManagement(t)
+	g := generator{dice{rand.New(rand.NewPCG(*seed, 2))}, m.crds}
+	refused, missed := 0, 0
+	for range *groups {
+		objects := g.group(t)
+		manifests := streamOf(t, objects)
+		refusal := m.refusal(t, objects)
+		fails, claim := verdict(check(t, manifests))
+		switch {
+		case refusal == nil && claim != nil:
+			t.Errorf("upstream admits what check fails with %v:\n%s", *claim, manifests)
+		case refusal != nil && !fails:
+			missed++
+			t.Logf("missed: %v", refusal)
+		}
+		if refusal != nil {
+			refused++
+		}
+	}
+	t.Logf("of %d groups upstream refuses %d, and check passes %d of those", *groups, refused, missed)
+	if missed*100 > refused || refused < *groups*2/5 || refused > *groups*3/5 {
+		t.Error("too many were missed, or the groups are too one-sided")
+	}
+}
+
+// ours keeps the objects whose kinds have a CRD here, and that no template tool has yet to fill in.
+func (m *management) ours(t *testing.T, stream string) []object {
+	return slices.DeleteFunc(objectsIn(t, stream), func(o object) bool {
+		kind, _ := o["kind"].(string)
+		apiVersion, _ := o["apiVersion"].(string)
+		return m.crds[kind] == nil || !strings.Contains(apiVersion, "cluster.x-k8s.io/") || strings.HasPrefix(kind, "ROSA")
+	})
+}
+
+func TestEveryExampleRecipeAndFixIsAdmitted(t *testing.T) {
+	m := startManagement(t)
+	streams := map[string]string{"the example": pipe(t, succeed(t, "..", "go", "tool", "kustomize", "build",
+		"--enable-alpha-plugins", "kustomization-example"))}
+	for _, pattern := range []string{
+		"../kustomization-example/base/*.yaml", "../docs/hosts/*/*.yaml", "../docs/examples/*.yaml",
+		"../testdata/findings/*/passing.yaml", "../hack/bench/cluster.yaml",
+	} {
+		paths, _ := filepath.Glob(pattern)
+		for _, path := range paths {
+			streams[path] = strings.NewReplacer("NAME", "a", "TYPE1", "m5.large", "TYPE2", "m5.large").Replace(read(t, path))
+		}
+	}
+	judged := 0
+	for name, stream := range streams {
+		objects := m.ours(t, stream)
+		judged += len(objects)
+		if err := m.refusal(t, objects); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+	if t.Logf("%d resources", judged); judged < 100 {
+		t.Error("too few to show anything")
+	}
+}
+
+func TestUpstreamRefusesWhatCheckFailsInPublicManifests(t *testing.T) {
+	paths, _ := filepath.Glob("../../shared/corpus/*.yaml")
+	if paths == nil {
+		t.Skip("no corpus beside the repository")
+	}
+	m := startManagement(t)
+	for _, path := range paths {
+		stream := read(t, path)
+		if _, claim := verdict(check(t, stream)); claim != nil {
+			filled := regexp.MustCompile(`\$\{\w*COUNT.*?\}`).ReplaceAllString(stream, "1")
+			filled = regexp.MustCompile(`\$\{.*?\}`).ReplaceAllString(filled, "a")
+			refusals := ""
+			for _, o := range m.ours(t, filled) {
+				refusals += fmt.Sprintln(m.admits(t, o))
+			}
+			if !strings.Contains(refusals, claim.Field) {
+				t.Errorf("%s: check says %v, and upstream:\n%s", path, *claim, refusals)
+			}
+		}
+	}
+}

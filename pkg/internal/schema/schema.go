@@ -1,0 +1,72 @@
+package schema
+
+import (
+	"cmp"
+	"encoding/json"
+	"sync"
+
+	"k8s.io/kube-openapi/pkg/validation/spec"
+	"k8s.io/kube-openapi/pkg/validation/strfmt"
+	"k8s.io/kube-openapi/pkg/validation/validate"
+)
+
+// Schema is one node of an OpenAPI schema. It is safe for concurrent use.
+type Schema struct {
+	*spec.Schema
+	properties map[string]*Schema
+	// items is for a list's items, and values for a map's.
+	items, values *Schema
+	// own judges a value without what is below it, so that each fault has its exact place.
+	own func() *validate.SchemaValidator
+}
+
+// Parse reads a schema from JSON.
+func Parse(data []byte) (*Schema, error) {
+	var root spec.Schema
+	if err := json.Unmarshal(data, &root); err != nil {
+		return nil, err
+	}
+	return newSchema(&root), nil
+}
+
+func newSchema(from *spec.Schema) *Schema {
+	s := &Schema{Schema: from, properties: map[string]*Schema{}}
+	for name, property := range from.Properties {
+		s.properties[name] = newSchema(&property)
+	}
+	if from.Items != nil && from.Items.Schema != nil {
+		s.items = newSchema(from.Items.Schema)
+	}
+	if more := from.AdditionalProperties; more != nil && more.Schema != nil {
+		s.values = newSchema(more.Schema)
+	}
+	s.own = sync.OnceValue(func() *validate.SchemaValidator {
+		shallow := *from
+		shallow.Properties = nil
+		shallow.Items = nil
+		shallow.AdditionalProperties = nil
+		shallow.Required = nil
+		return validate.NewSchemaValidator(&shallow, nil, "", strfmt.Default)
+	})
+	return s
+}
+
+// below gives the schema of a mapping's entry, or nil.
+func (s *Schema) below(key string) *Schema { return cmp.Or(s.properties[key], s.values) }
+
+func (s *Schema) takesAnyKey() bool {
+	preserves, _ := s.Extensions.GetBool("x-kubernetes-preserve-unknown-fields")
+	return preserves || s.AdditionalProperties != nil && s.AdditionalProperties.Allows
+}
+
+func (s *Schema) isBlock() bool { return s.Type.Contains("object") || s.Type.Contains("array") }
+
+// looksInside reports whether the node's own rules read what a collection holds.
+func (s *Schema) looksInside() bool {
+	return s.UniqueItems || s.Enum != nil || s.Not != nil || len(s.AllOf)+len(s.AnyOf)+len(s.OneOf) > 0
+}
+
+func (s *Schema) takesZero() bool {
+	zeroes := map[string]any{"string": "", "integer": int64(0), "boolean": false}
+	return len(s.Type) == 1 && s.own().Validate(zeroes[s.Type[0]]).IsValid()
+}
