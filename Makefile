@@ -20,7 +20,7 @@ INSTALL_INTO = micromamba create --yes --quiet --override-channels --channel con
 TOOLS = moto=5.1.22 flask flask-cors kubernetes-server=1.34 etcd kubernetes-helm=4 pre-commit go-yq golangci-lint=2.12 actionlint
 
 .PHONY: help example build function refresher test test-unit test-integration test-coverage test-race golden fuzz \
-	fmt vet lint apidiff bench snapshot schemas dist image image-multiarch push push-multiarch tools clean
+	fmt vet lint apidiff bench snapshot schemas memory dist image image-multiarch push push-multiarch tools clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -89,6 +89,10 @@ snapshot: refresher ## Remake the embedded snapshot from moto's recording (make 
 
 schemas: ## Remake the embedded schemas from the releases that judge/go.mod pins
 	go run ./hack/schemas
+
+memory: ## Refit the memory model on the table MEASUREMENTS
+	mkdir -p bin
+	go run ./hack/memory '$(MEASUREMENTS)' >bin/lines.tsv && mv bin/lines.tsv pkg/internal/kernel/
 
 dist: ## Write an archive for each of PLATFORMS, and their checksums, into dist/
 	hack/dist.sh '$(DIST)' '$(or $(VERSION),devel)' "$(LDFLAGS)" $(PLATFORMS)

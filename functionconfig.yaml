@@ -27,6 +27,9 @@ spec:
   # For groups whose region the manifests do not give.
   # defaultRegion: us-east-1
 
+  # The family of custom images: al2, al2023, bottlerocket, ubuntu, flatcar, rhcos, talos or windows.
+  # defaultImage: ubuntu
+
   # Leave groups in other namespaces alone.
   # onlyNamespace: team-a
 

@@ -9,6 +9,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/cluster-api/feature"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 var (
@@ -71,6 +75,9 @@ func (m *management) ours(t *testing.T, stream string) []object {
 
 func TestEveryExampleRecipeAndFixIsAdmitted(t *testing.T) {
 	m := startManagement(t)
+	// One fix has an external patch. Nothing is stored here, so no extension is called.
+	must(t, feature.MutableGates.Set("RuntimeSDK=true"))
+	t.Cleanup(func() { must(t, feature.MutableGates.Set("RuntimeSDK=false")) })
 	streams := map[string]string{"the example": pipe(t, succeed(t, "..", "go", "tool", "kustomize", "build",
 		"--enable-alpha-plugins", "kustomization-example"))}
 	for _, pattern := range []string{
@@ -113,6 +120,20 @@ func TestUpstreamRefusesWhatCheckFailsInPublicManifests(t *testing.T) {
 			if !strings.Contains(refusals, claim.Field) {
 				t.Errorf("%s: check says %v, and upstream:\n%s", path, *claim, refusals)
 			}
+		}
+	}
+}
+
+func TestAManagedGroupHasTheNameThatCAPAGivesIt(t *testing.T) {
+	m := startManagement(t)
+	for _, name := range []string{"a.b", strings.Repeat("a", 55), strings.Repeat("a", 56)} {
+		manifests := fmt.Sprintf(soundGroup, "v1beta2", "MachinePool", "", "apiGroup: infrastructure.cluster.x-k8s.io", "AWSManagedMachinePool", "{}")
+		manifests = strings.NewReplacer("{name: w}", "{namespace: default, name: "+name+"}", "name: w}", "name: "+name+"}").Replace(manifests)
+		pool := &unstructured.Unstructured{Object: objectsIn(t, manifests)[1]}
+		must(t, m.Create(t.Context(), pool, client.DryRunAll))
+		given, _, _ := unstructured.NestedString(pool.Object, "spec", "eksNodegroupName")
+		if annotated := pipe(t, manifests); !strings.Contains(annotated, "eks.amazonaws.com/nodegroup="+given+",") {
+			t.Errorf("CAPA calls it %s:\n%s", given, annotated)
 		}
 	}
 }

@@ -70,6 +70,7 @@ func addUpstream(t *testing.T, manager ctrl.Manager) {
 		&bootstraphooks.KubeadmConfig{}, &bootstraphooks.KubeadmConfigTemplate{},
 		&kcphooks.KubeadmControlPlane{}, &kcphooks.KubeadmControlPlaneTemplate{},
 		&capahooks.AWSMachine{}, &capahooks.AWSMachineTemplate{}, &capahooks.AWSCluster{}, &capahooks.AWSClusterTemplate{},
+		&capahooks.AWSClusterControllerIdentity{}, &capahooks.AWSClusterRoleIdentity{}, &capahooks.AWSClusterStaticIdentity{},
 		&poolhooks.AWSMachinePool{}, &poolhooks.AWSManagedMachinePool{}, &poolhooks.AWSFargateProfile{},
 		&ekshooks.AWSManagedControlPlane{}, &ekshooks.AWSManagedControlPlaneTemplate{},
 		&eksbootstraphooks.EKSConfig{}, &eksbootstraphooks.EKSConfigTemplate{},

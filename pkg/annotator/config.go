@@ -14,6 +14,8 @@ type Config struct {
 	Existing string `json:"existing,omitempty" yaml:"existing,omitempty"`
 	// DefaultRegion is for groups whose region the manifests do not give.
 	DefaultRegion string `json:"defaultRegion,omitempty" yaml:"defaultRegion,omitempty"`
+	// DefaultImage is the family of custom images, such as al2023 or ubuntu.
+	DefaultImage string `json:"defaultImage,omitempty" yaml:"defaultImage,omitempty"`
 	// OnlyNamespace leaves groups in other namespaces alone.
 	OnlyNamespace string `json:"onlyNamespace,omitempty" yaml:"onlyNamespace,omitempty"`
 	// EBSCSI writes the EBS volume limit.

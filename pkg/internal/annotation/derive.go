@@ -42,11 +42,17 @@ func Derive(g *declared.Group, n *node.Node, o Options) []Entry {
 		}
 	}
 	resource := func(key string, r node.Resource, format func(int64) string) {
+		if !r.Capacity.Known {
+			return
+		}
 		if o.Allocatable {
 			amount(key, r.Allocatable, format)
 		} else {
 			amount(key, r.Capacity, format)
 		}
+		added := &entries[len(entries)-1]
+		added.allocatable = format(r.Allocatable.Value)
+		added.nominal = format(r.Capacity.Value)
 	}
 	// OpenShift's controller shuffles a longer list on every pass, and its
 	// autoscaler reads the spec's labels and taints itself.

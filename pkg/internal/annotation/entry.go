@@ -18,6 +18,8 @@ type Entry struct {
 	// fact marks a derived entry that is set whatever the user wrote.
 	fact      bool
 	bootstrap node.Dependence
+	// allocatable and nominal bound the figures that are as true as a derived resource's own.
+	allocatable, nominal string
 }
 
 func newEntry(key, text string) Entry {
@@ -103,4 +105,12 @@ func Differing(a, b []Entry) []string {
 	}
 	slices.SortFunc(names, func(x, y string) int { return strings.Compare(strings.ToLower(x), strings.ToLower(y)) })
 	return slices.Compact(names)
+}
+
+// within reports whether a user's figure lies between a derived resource's allocatable and nominal ones.
+func (e Entry) within(derived Entry) bool {
+	figure, ok := node.ParseQuantity(e.Text)
+	least, hasLeast := node.ParseQuantity(derived.allocatable)
+	most, _ := node.ParseQuantity(derived.nominal)
+	return ok && hasLeast && figure.Cmp(least) >= 0 && figure.Cmp(most) <= 0
 }

@@ -208,7 +208,7 @@ func (r *reconciler) usersEntryStays(e Entry, wanted []Entry, place finding.Plac
 		return false
 	case r.options.Existing == Replace:
 		return false
-	case !e.agrees(derived) && !manifest.IsPlaceholder(e.Text):
+	case !e.agrees(derived) && !e.within(derived) && !manifest.IsPlaceholder(e.Text):
 		r.differs(e, place, fmt.Sprintf("the derived value is %q", derived.Text))
 	}
 	return true

@@ -69,7 +69,10 @@ func Validate(g *declared.Group, change Change) []finding.Finding {
 	return findings
 }
 
-var knownKeys = slices.Concat(writtenKeys, []string{draDriver, managedKey, skipKey, declared.InstanceTypeAnnotation})
+var knownKeys = slices.Concat(
+	writtenKeys,
+	[]string{draDriver, managedKey, skipKey, declared.InstanceTypeAnnotation, declared.ImageAnnotation},
+)
 
 // strayKeys finds near misses; another key may be one that a newer autoscaler reads.
 func strayKeys(g *declared.Group) []string {
@@ -122,4 +125,13 @@ func Fault(e Entry) string {
 		}
 	}
 	return ""
+}
+
+// Judged gives the well-formed entries of a list after the change, but for those that the user skips.
+func Judged(g *declared.Group, change Change, key string) []Entry {
+	skips := skipsOf(g)
+	return slices.DeleteFunc(
+		Parse(key, change.Value(g, key)),
+		func(e Entry) bool { return skips.has(e) || Fault(e) != "" },
+	)
 }

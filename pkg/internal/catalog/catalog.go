@@ -33,6 +33,7 @@ type Catalog struct {
 	types     parallel.Memo[string, *InstanceType]
 	offerings parallel.Memo[string, []string]
 	nearest   parallel.Memo[string, string]
+	siblings  parallel.Memo[string, *InstanceType]
 }
 
 // Embedded opens the snapshot that ships in the binary.

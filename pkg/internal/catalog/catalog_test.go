@@ -96,3 +96,11 @@ func TestZoneNamesGiveTheirRegionAndKind(t *testing.T) {
 		}
 	}
 }
+
+func TestASiblingHasTheSameSeriesSizeAndProcessor(t *testing.T) {
+	for name, want := range map[string]string{"m9g.large": "m8g.large", "g8.xlarge": "g6.xlarge", "c9gd.2xlarge": "c8gd.2xlarge"} {
+		if got := Embedded().Sibling(name).Name; got != want {
+			t.Errorf("%s: got %s, want %s", name, got, want)
+		}
+	}
+}

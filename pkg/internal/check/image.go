@@ -1,8 +1,6 @@
 package check
 
 import (
-	k8sversion "k8s.io/apimachinery/pkg/util/version"
-
 	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/fleet"
@@ -11,14 +9,11 @@ import (
 
 func imageUnavailable(p *pass, g *fleet.Group) {
 	chosen := g.Declared.Machine.Image
-	version := g.Declared.Version
-	if network := g.Declared.Cluster.Network; network != nil && g.Declared.Kubelet.ByService {
-		version = network.Version.Or(version) // EKS creates the group at the control plane's version
+	version := g.Declared.KubeletVersion()
+	if chosen.Origin != declared.EKSImage {
+		return
 	}
-	parsed, err := k8sversion.ParseGeneric(version.Text)
-	last := chosen.Family.LastVersion
-	if err != nil || last == "" || chosen.Origin != declared.EKSImage ||
-		parsed.WithPatch(0).LessThan(k8sversion.MustParseGeneric(last+".1")) {
+	if gone := image.OfEKSType(chosen.EKSType.Text).GoneFrom; gone == "" || !version.AtLeast(gone) {
 		return
 	}
 	fix := "set ami.eksLookupType: AmazonLinux2023, and use a NodeadmConfig"
@@ -26,7 +21,7 @@ func imageUnavailable(p *pass, g *fleet.Group) {
 		fix = "set an amiType such as AL2023_x86_64_STANDARD"
 	}
 	p.reportAs(finding.ProvenIf(!chosen.Assumed), chosen.EKSType.Place,
-		"%s is Amazon Linux 2, which ends at Kubernetes %s, and this is %s; %s", imageName(chosen), last, version.Text, fix)
+		"%s is Amazon Linux 2, which ends at Kubernetes 1.32, and this is %s; %s", imageName(chosen), version.Text, fix)
 }
 
 func imageName(chosen declared.Image) string {
@@ -43,7 +38,7 @@ func bootstrapMismatch(p *pass, g *fleet.Group) {
 		return
 	}
 	proof := finding.ProvenIf(!chosen.Assumed)
-	switch given, runs := g.Declared.Bootstrap, chosen.Family.Bootstrap; {
+	switch given, runs := g.Declared.Bootstrap, image.OfEKSType(chosen.EKSType.Text).Bootstrap; {
 	case runs == image.AL2023.Bootstrap && given.Text == image.AL2.Bootstrap && !kubelet.OwnCommand:
 		p.reportAs(
 			proof,
@@ -55,7 +50,8 @@ func bootstrapMismatch(p *pass, g *fleet.Group) {
 		p.reportAs(proof, chosen.EKSType.Place,
 			"%s has no nodeadm to run a NodeadmConfig; set ami.eksLookupType: AmazonLinux2023", imageName(chosen))
 	}
-	if secret := g.Declared.Machine.SecretUserData; secret.Text != "" && chosen.Family.NoSecretStore {
+	if secret := g.Declared.Machine.SecretUserData; secret.Text != "" &&
+		image.OfEKSType(chosen.EKSType.Text).NoSecretStore {
 		p.report(secret.Place, "%s cannot fetch its user data from Secrets Manager, so the node never joins; "+
 			"set cloudInit.insecureSkipSecretsManager: true", chosen.EKSType.Text)
 	}

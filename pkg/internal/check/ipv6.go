@@ -4,8 +4,6 @@ import (
 	"net/netip"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/util/version"
-
 	"github.com/capa-annotator/capa-annotator/pkg/internal/catalog"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/fleet"
@@ -54,7 +52,7 @@ func ipv6EKS(p *pass, n *declared.Network) {
 	if !n.EKS || n.IPv6.Text == "" {
 		return
 	}
-	if isOlder(n.Version, leastEKSVersion) {
+	if n.Version.Before(leastEKSVersion) {
 		p.report(
 			n.Version.Place,
 			"EKS with IPv6 needs Kubernetes %s or later, and this is %q",
@@ -68,14 +66,9 @@ func ipv6EKS(p *pass, n *declared.Network) {
 			"with IPv6, CAPA needs at least one entry under addons; list vpc-cni, %s or later",
 			leastVPCCNIVersion,
 		)
-	} else if isOlder(n.VPCCNI, leastVPCCNIVersion) {
+	} else if n.VPCCNI.Before(leastVPCCNIVersion) {
 		p.report(n.VPCCNI.Place, "EKS with IPv6 needs vpc-cni %s or later, and this is %q", leastVPCCNIVersion, n.VPCCNI.Text)
 	}
-}
-
-func isOlder(v declared.Value, least string) bool {
-	parsed, err := version.ParseGeneric(v.Text)
-	return err == nil && parsed.LessThan(version.MustParseGeneric(least))
 }
 
 func ipv6Subnets(p *pass, n *declared.Network) {

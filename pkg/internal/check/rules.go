@@ -132,6 +132,10 @@ var rules = []rule{
 		Kind:  kind("zone-unpinned", finding.Info, "A pod with an EBS volume cannot wake the group."),
 		group: zoneUnpinned,
 	},
+	{
+		Kind:  kind("annotation-unfounded", finding.Warning, "The user's taint or label is on no node."),
+		group: unfounded,
+	},
 	{Kind: finding.LaunchRefused, group: launch},
 }
 

@@ -18,6 +18,7 @@ type Config struct {
 	MemoryOverheadPercent *float64               `yaml:"memoryOverheadPercent,omitempty"`
 	Existing              string                 `yaml:"existing,omitempty"`
 	DefaultRegion         string                 `yaml:"defaultRegion,omitempty"`
+	DefaultImage          string                 `yaml:"defaultImage,omitempty"`
 	OnlyNamespace         string                 `yaml:"onlyNamespace,omitempty"`
 	EBSCSI                bool                   `yaml:"ebsCSI,omitempty"`
 	StartupTaints         []string               `yaml:"startupTaints,omitempty"`

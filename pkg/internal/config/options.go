@@ -21,6 +21,7 @@ var Options = []Option{
 	},
 	{Key: "existing", Flag: "existing", Usage: "keep, replace or fail on your entries that differ (default keep)"},
 	{Key: "defaultRegion", Flag: "default-region", Usage: "the region of groups for which the input gives none"},
+	{Key: "defaultImage", Flag: "default-image", Usage: "the family of custom images, such as al2023 or ubuntu"},
 	{Key: "onlyNamespace", Flag: "only-namespace", Usage: "leave groups in other namespaces alone"},
 	{Key: "ebsCSI", Flag: "ebs-csi", Usage: "write the EBS volume limit"},
 	{Key: "startupTaints", Flag: "startup-taints", Usage: "keys of more taints that are gone once a node is ready"},

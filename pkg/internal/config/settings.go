@@ -10,17 +10,19 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/annotation"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/catalog"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/fleet"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/image"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/node"
 )
 
 // Settings is a checked Config, in the terms of the packages that act on it.
 type Settings struct {
-	Catalog       *catalog.Catalog
-	Node          node.Options
-	Annotation    annotation.Options
-	OnlyNamespace string
-	Severity      map[string]string
+	Catalog    *catalog.Catalog
+	Node       node.Options
+	Annotation annotation.Options
+	Fleet      fleet.Options
+	Severity   map[string]string
 }
 
 // Load checks a Config and opens its snapshot.
@@ -29,7 +31,8 @@ func Load(c Config) (*Settings, error) {
 		return nil, optionError(strings.Join(p.path, "."), p.message)
 	}
 	s := &Settings{
-		Catalog: catalog.Embedded(), OnlyNamespace: c.OnlyNamespace, Severity: c.Severity,
+		Catalog: catalog.Embedded(), Severity: c.Severity,
+		Fleet: fleet.Options{OnlyNamespace: c.OnlyNamespace, DefaultImage: image.Named(c.DefaultImage)},
 		Node: node.Options{
 			MemoryOverheadPercent: c.MemoryOverheadPercent, DefaultRegion: c.DefaultRegion,
 			StartupTaints: c.StartupTaints, Allocatable: c.Resources == "allocatable",

@@ -10,6 +10,7 @@ import (
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/catalog"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/check"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/image"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/node"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/suggest"
 )
@@ -29,6 +30,7 @@ var Choices = map[string][]string{
 	"dialects":            {"autoscaler", "openshift"},
 	"resources":           {"capacity", "allocatable"},
 	"existing":            {"keep", "replace", "fail"},
+	"defaultImage":        image.Names(),
 	"severity":            {"error", "warning", "info", "ignore"},
 	"architecture":        {"amd64", "arm64"},
 	"hypervisor":          {"nitro", "xen", "none"},
@@ -76,7 +78,7 @@ func (c *Config) validate() *problem {
 	}
 	p := cmp.Or(
 		oneOf("dialects", c.Dialects...), oneOf("resources", c.Resources), oneOf("existing", c.Existing),
-		validateSeverities(c.Severity),
+		oneOf("defaultImage", c.DefaultImage), validateSeverities(c.Severity),
 	)
 	for _, t := range c.InstanceTypes {
 		p = cmp.Or(p, validateType(t))

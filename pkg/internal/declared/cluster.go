@@ -41,6 +41,8 @@ type Network struct {
 	PrefixDelegation bool
 
 	LooksUpImage bool
+	// ImageName is the imageLookupBaseOS and imageLookupFormat that machines inherit.
+	ImageName string
 }
 
 // Subnet is one that the cluster's network lists.

@@ -21,6 +21,9 @@ const (
 // InstanceTypeAnnotation names a group's type where the manifests cannot.
 const InstanceTypeAnnotation = "capa-annotator.io/instance-type"
 
+// ImageAnnotation names the family of a group's image.
+const ImageAnnotation = "capa-annotator.io/image"
+
 // ControlPlane is the Kind of a control plane's machines, which are only checked.
 const ControlPlane = "ControlPlane"
 
@@ -132,4 +135,12 @@ type EKSGroup struct {
 	Role, LaunchTemplate string
 	// MaxUnavailable is a number of nodes, or a percentage.
 	MaxUnavailable string
+}
+
+// KubeletVersion is that which the nodes start with. EKS creates a group at its control plane's.
+func (g *Group) KubeletVersion() Value {
+	if network := g.Cluster.Network; network != nil && g.Kubelet.ByService {
+		return network.Version.Or(g.Version)
+	}
+	return g.Version
 }

@@ -8,9 +8,10 @@ type Machine struct {
 	Known bool
 
 	RootVolumeGiB Value
-	// OtherVolumes and OtherInterfaces count those beyond the first.
-	OtherVolumes, OtherInterfaces int
-	Image                         Image
+	OtherVolumes  []Volume
+	// OtherInterfaces counts those beyond the first.
+	OtherInterfaces int
+	Image           Image
 
 	// Region is set only by APIs that give it beside the machine.
 	Region  Value
@@ -22,6 +23,10 @@ type Machine struct {
 	NeedsPrivateSubnet bool
 	// SecretUserData is set where CAPA passes the user data through a secret store.
 	SecretUserData Value
+	// Interruptible is set for a Machine with spotMarketOptions.
+	Interruptible Value
+	// FilteredZones has the zones of the subnets that a pool's filters pick. An empty one is any zone.
+	FilteredZones []Value
 	// FailureDomain says that Zones must agree with Subnets, and do not yield to them.
 	FailureDomain bool
 
@@ -50,7 +55,9 @@ type Image struct {
 	Assumed bool
 	// ForType is the type whose architecture a mixed pool's lookup takes. Its place is set even if it is empty.
 	ForType Value
-	// Windows is set by an API that states the operating system.
+	// Named is a family's name, as a lookup or an unsent amiType gives it.
+	Named string
+	// Windows is set by what shows that operating system.
 	Windows Value
 }
 
@@ -71,3 +78,9 @@ const (
 	// ImageByLookup is found by the imageLookup fields.
 	ImageByLookup
 )
+
+// Volume is an EBS volume other than the root.
+type Volume struct {
+	Device  string
+	SizeGiB Value
+}

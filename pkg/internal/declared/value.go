@@ -1,6 +1,8 @@
 package declared
 
 import (
+	k8sversion "k8s.io/apimachinery/pkg/util/version"
+
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 )
@@ -31,3 +33,12 @@ func (v Value) Or(other Value) Value {
 	}
 	return v
 }
+
+// AtLeast reports whether the value is a version, and no older than another.
+func (v Value) AtLeast(version string) bool {
+	parsed, err := k8sversion.ParseGeneric(v.Text)
+	return err == nil && parsed.AtLeast(k8sversion.MustParseGeneric(version))
+}
+
+// Before reports whether the value is a version, and older than another.
+func (v Value) Before(version string) bool { return v.AtLeast("0.0") && !v.AtLeast(version) }

@@ -1,7 +1,7 @@
 package e2e
 
 import (
-	"encoding/json"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -11,7 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/catalog"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/node"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/config"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/fleettest"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/pipeline"
 )
 
 // referenceRows gives the rows of a table for the types that the snapshot has too.
@@ -46,55 +48,40 @@ func TestPodsAndCPUEqualKarpenters(t *testing.T) {
 }
 
 func TestMemoryBeatsKarpentersEstimate(t *testing.T) {
-	// The nominal sizes are the table's, so that retired types count too.
-	var fleet strings.Builder
-	var types []catalog.InstanceType
-	measured := map[string]float64{}
-	for line := range strings.Lines(read(t, outsideData(t, "reference"), "measured-memory.tsv")) {
-		row := strings.Fields(line)
-		if nominal, err := strconv.Atoi(row[2]); err == nil {
-			measured[row[0]], _ = strconv.ParseFloat(row[3], 64)
-			types = append(types, catalog.InstanceType{Name: row[0], VCPUs: 1, MemoryMiB: nominal, Architecture: "amd64"})
-			// With nothing reserved, allocatable is the capacity.
-			fleet.WriteString(group(row[0], "instanceType: "+row[0], "KubeadmConfigTemplate",
-				`joinConfiguration: {nodeRegistration: {kubeletExtraArgs: {eviction-hard: "memory.available<0%"}}}`))
+	var ours, karpenters []float64
+	types := catalog.Embedded()
+	for line := range strings.Lines(read(t, outsideData(t, "reference"), "measured-memory-by-image.tsv")) {
+		var name, imageName string
+		var nominal, least, most int64
+		if _, err := fmt.Sscan(line, &name, &imageName, &nominal, &least, &most); err != nil {
+			continue // the header
 		}
-	}
-	config, path := `{"apiVersion": "capa-annotator.io/v1", "kind": "CapacityAnnotator", "spec": {"instanceTypes": `, t.TempDir()+"/config.json"
-	list, _ := json.Marshal(types)
-	write(t, path, config+string(list)+"}}")
-	groups := groupsIn(t, annotate(t, fleet.String(), "--resources", "allocatable", "--config", path))
+		// The nominal sizes are the table's, so that types beyond the snapshot count too.
+		c := config.Config{InstanceTypes: []catalog.InstanceType{{Name: name, VCPUs: 1, MemoryMiB: int(nominal), Architecture: "amd64"}}}
+		memory := fleettest.Run(t, fleettest.Group{Machine: "instanceType: " + name}.String(), c, pipeline.Inspect).Fleet.Groups[0].Node.Memory
+		if most > memory.Visible+memory.MayExceed {
+			t.Errorf("%s had %d MiB, outside fit's band: %+v", name, most, memory)
+		}
+		ours = append(ours, 100*float64(least-memory.Visible)/float64(least))
 
-	var shortfalls []float64
-	var tooHigh []string
-	var karpenters []float64
-	withinBand := 0
-	for _, instanceType := range types {
-		actual := measured[instanceType.Name]
-		// Karpenter takes a flat 7.5%, and 64 MiB more from an arm64 type, which the table does not mark.
-		nominal := float64(instanceType.MemoryMiB)
-		karpenters = append(karpenters, 100*(actual-nominal+math.Ceil(0.075*nominal))/actual)
-		missing := actual - float64(imagine(t, groups[instanceType.Name]).Resources["memory"]/mebibyte)
-		shortfalls = append(shortfalls, 100*missing/actual)
-		if missing < 0 {
-			tooHigh = append(tooHigh, instanceType.Name)
+		// Karpenter takes 64 MiB from an arm64 type, and then a flat 7.5%.
+		estimate := float64(nominal)
+		if known := types.Type(name); known != nil && known.Architecture == "arm64" {
+			estimate -= 64
 		}
-		if below, above := node.MemoryError(int64(instanceType.MemoryMiB)); missing >= -float64(below) && missing <= float64(above) {
-			withinBand++
-		}
+		estimate -= math.Ceil(0.075 * estimate)
+		karpenters = append(karpenters, 100*(float64(least)-estimate)/float64(least))
 	}
-	slices.Sort(shortfalls)
-	n := len(shortfalls)
-	median := (shortfalls[(n-1)/2] + shortfalls[n/2]) / 2
-	t.Logf("%d types: too high for %v, by up to %.1f%%; shortfall: median %.2f%%, worst %.1f%%; %d within fit's band",
-		n, tooHigh, -shortfalls[0], median, shortfalls[n-1], withinBand)
-	slices.Sort(karpenters)
-	karpenterTooHigh, _ := slices.BinarySearch(karpenters, 0)
-	t.Logf("Karpenter: too high for %d; median shortfall %.2f%%", karpenterTooHigh, karpenters[n/2])
-	if len(tooHigh) >= karpenterTooHigh || median >= karpenters[n/2] {
-		t.Error("Karpenter's estimate is the better one")
+	summary := func(name string, shortfalls []float64) (tooHigh int, median float64) {
+		slices.Sort(shortfalls)
+		tooHigh, _ = slices.BinarySearch(shortfalls, 0)
+		median = shortfalls[len(shortfalls)/2]
+		t.Logf("%s: too high on %d of %d rows; shortfall from %.2f%% to %.2f%%, median %.2f%%",
+			name, tooHigh, len(shortfalls), shortfalls[0], slices.Max(shortfalls), median)
+		return tooHigh, median
 	}
-	if n != 600 || len(tooHigh) > 2 || median > 2.5 || withinBand < n*9/10 {
+	tooHigh, median := summary("ours", ours)
+	if _, karpenterMedian := summary("Karpenter", karpenters); tooHigh > 0 || median > 0.25 || median >= karpenterMedian || len(ours) < 1800 {
 		t.Fail()
 	}
 }

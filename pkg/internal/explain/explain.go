@@ -4,6 +4,7 @@ package explain
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/fleet"
@@ -23,6 +24,10 @@ type Group struct {
 	Cluster   string `json:"cluster"`
 	File      string `json:"file"`
 	Line      int    `json:"line"`
+
+	// Image is the family whose figures were used, and MemoryModel what predicted the kernel's share.
+	Image       string `json:"image"`
+	MemoryModel string `json:"memoryModel"`
 
 	Values       []Value    `json:"values"`
 	Labels       []Entry    `json:"labels"`
@@ -99,6 +104,7 @@ func Groups(f *fleet.Fleet) Explanation {
 		if g.Node == nil {
 			out.Undetermined = append(out.Undetermined, node.Gap{Value: "the node", Reason: g.Problem})
 		} else {
+			out.Image = cmp.Or(g.Declared.Machine.Image.Family.Name, "unknown")
 			out.describe(g.Node)
 		}
 		e.Groups = append(e.Groups, out)
@@ -137,5 +143,6 @@ func (g *Group) describe(n *node.Node) {
 		)
 	}
 	g.Undetermined = append(g.Undetermined, n.Gaps...)
-	g.Assumptions = append(g.Assumptions, n.Assumptions...)
+	g.Assumptions = append(g.Assumptions, slices.Concat(n.Assumptions, n.Unfollowed)...)
+	g.MemoryModel = n.Memory.Model
 }

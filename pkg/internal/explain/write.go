@@ -11,6 +11,9 @@ func (e Explanation) Write(page *text.Page) {
 	}
 	for _, g := range e.Groups {
 		page.Heading(g.heading)
+		if g.Image != "" {
+			page.Lines([]string{"Image: " + g.Image, "Memory that the kernel never sees: by " + g.MemoryModel})
+		}
 		var values [][]string
 		for _, v := range g.Values {
 			values = append(values, []string{v.Name, v.Capacity, "", v.Source.text})

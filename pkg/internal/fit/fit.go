@@ -136,7 +136,7 @@ func judgeGroup(w *workload, g *fleet.Group, daemons []*workload) Group {
 	}
 	if g.Node != nil {
 		actual := booted(g.Node)
-		out.Reasons = actual.trust(template, w)
+		out.Reasons = append(actual.trust(template, w), g.Node.Unfollowed...)
 		out.Real = actual.withDaemons(daemons).judge(w)
 	}
 	switch {

@@ -103,7 +103,6 @@ func imagined(g *fleet.Group) (c *candidate, ignored string) {
 
 // booted builds the node that would boot.
 func booted(n *node.Node) *candidate {
-	below, above := node.MemoryError(n.Memory.Capacity.Value)
 	c := &candidate{
 		labels: map[string]string{corev1.LabelHostname: "node"},
 		free: corev1.ResourceList{
@@ -113,8 +112,8 @@ func booted(n *node.Node) *candidate {
 		},
 		unknown: map[corev1.ResourceName]bool{corev1.ResourceEphemeralStorage: !n.Disk.Allocatable.Known},
 		doubt: map[corev1.ResourceName]band{
-			corev1.ResourceMemory:           {below << 20, above << 20},
-			corev1.ResourceEphemeralStorage: {0, (n.Disk.Capacity.Value - n.Disk.Visible) << 20},
+			corev1.ResourceMemory:           {n.Memory.MayLack << 20, n.Memory.MayExceed << 20},
+			corev1.ResourceEphemeralStorage: {0, n.Disk.MayExceed << 20},
 		},
 	}
 	c.free[corev1.ResourceEphemeralStorage] = mebibytes(n.Disk.Allocatable.Value)

@@ -4,14 +4,26 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/bundle"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/image"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/nodegroup"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/parallel"
 )
 
-// Read gives the fleet of some resources. With onlyNamespace, other namespaces are left out.
-func Read(resources []*manifest.Resource, onlyNamespace string) *Fleet {
-	r := reader{Fleet: &Fleet{}, groups: nodegroup.NewReader(bundle.New(resources)), onlyNamespace: onlyNamespace}
+// Options are the parts of the config that shape a fleet.
+type Options struct {
+	// OnlyNamespace leaves other namespaces out.
+	OnlyNamespace string
+	DefaultImage  *image.Family
+}
+
+// Read gives the fleet of some resources.
+func Read(resources []*manifest.Resource, options Options) *Fleet {
+	r := reader{
+		Fleet:         &Fleet{},
+		groups:        nodegroup.NewReader(bundle.New(resources), options.DefaultImage),
+		onlyNamespace: options.OnlyNamespace,
+	}
 	for _, contents := range parallel.Map(resources, r.contents) {
 		r.addContents(contents)
 	}

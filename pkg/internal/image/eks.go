@@ -1,6 +1,7 @@
 package image
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -25,7 +26,7 @@ func OfEKSType(name string) *Family {
 	case hasPrefix("windows"):
 		return Windows
 	}
-	return CustomEKS
+	return cmp.Or(MentionedIn(name), Custom).WithEKSBootstrap()
 }
 
 // ArchitectureOf is "" for the lookup types that go by the instance's.

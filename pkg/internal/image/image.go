@@ -9,18 +9,21 @@ type Family struct {
 	Windows bool
 	// Bootstrap is the one of EKS's two kinds of bootstrap config that the image runs.
 	Bootstrap string
-	// LastVersion is the last minor version of Kubernetes that it was published for.
-	LastVersion string
+	// GoneFrom is the first version of Kubernetes that it was not published for.
+	GoneFrom string
+	// LabelsNVIDIASince is the kubelet version from which it labels a node that has such a device.
+	LabelsNVIDIASince string
 	// NoSecretStore says that it cannot fetch its user data from Secrets Manager.
 	NoSecretStore bool
 
-	// FileSystemMiB is what partitions and the file system take of the kubelet's volume.
-	FileSystemMiB int64
+	FileSystem Overhead
 	// DataDevice is the volume that holds the kubelet's folder, if not the root one.
 	DataDevice string
 	Pods       PodRule
 	// KubeReserved and SystemReserved are the kubelet's, where nothing overrides them.
 	KubeReserved, SystemReserved Reservation
+	// ReservesByLimit says that MemoryPerPod counts the kubelet's real pod limit, and not the image's own.
+	ReservesByLimit bool
 	// Assumption is what a user should know of these figures.
 	Assumption string
 }
@@ -35,8 +38,6 @@ const (
 	// AddressPods gives one pod for each of the instance's VPC addresses.
 	AddressPods
 	OpenShiftPods
-	// UnknownPods is for a rule that the manifests do not determine.
-	UnknownPods
 )
 
 // Reservation is what an image keeps from pods.
@@ -60,3 +61,9 @@ func (r Reservation) CPU(vcpus int64) int64 {
 
 // Memory gives the reservation in MiB.
 func (r Reservation) Memory(pods int64) int64 { return r.MemoryMiB + r.MemoryPerPod*pods }
+
+// Overhead is what partitions and the file system take of the kubelet's volume.
+type Overhead struct{ FixedMiB, PerMille int64 }
+
+// Of gives the MiB that a volume loses.
+func (o Overhead) Of(mebibytes int64) int64 { return o.FixedMiB + (mebibytes*o.PerMille+999)/1000 }

@@ -43,3 +43,9 @@ func (e *embedding) placeOf(path string, line int32) finding.Place {
 	}
 	return place
 }
+
+// Holding reads text that stands for the field's own, such as what it decodes to.
+func (f Field) Holding(text string) Field {
+	f.node = new(syntax.NewString(text))
+	return f
+}

@@ -42,7 +42,7 @@ var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
 
 func (r *Resource) at(pointer string) Field {
 	f := r.Root()
-	for _, step := range strings.Split(pointer, "/")[1:] {
+	for _, step := range PointerSteps(pointer) {
 		items := f.Items()
 		i, err := strconv.Atoi(step)
 		if step == "-" {
@@ -51,7 +51,7 @@ func (r *Resource) at(pointer string) Field {
 		if err == nil && i >= 0 && i < len(items) {
 			f = items[i]
 		} else {
-			f = f.Get(pointerEscapes.Replace(step))
+			f = f.Get(step)
 		}
 	}
 	return f
@@ -71,4 +71,13 @@ func takeLines(n, from *syntax.Node, parentLine int32) {
 		}
 		takeLines(&n.Kids[i], counterpart, n.Line)
 	}
+}
+
+// PointerSteps splits a JSON pointer into its keys and indexes.
+func PointerSteps(pointer string) []string {
+	steps := strings.Split(pointer, "/")[1:]
+	for i, step := range steps {
+		steps[i] = pointerEscapes.Replace(step)
+	}
+	return steps
 }

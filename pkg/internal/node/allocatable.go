@@ -67,7 +67,7 @@ func leftForPods(m machine, b budget, notes *notes) Amount {
 		}
 		if bad := value.Or(s.Unknown); bad.Text != "" {
 			unreadable(m, "a reservation", bad, notes)
-		} else if s.Flag.Place.Resource != nil {
+		} else if s.Replaces {
 			return 0
 		}
 		return fallback

@@ -17,20 +17,18 @@ func lookUpTypes(
 		case t != nil:
 			types = append(types, t)
 		case name.Placeholder():
-			problems = append(problems, finding.Placeholder.At(
-				name.Place,
+			problems = append(problems, finding.Placeholder.At(name.Place,
 				"the instance type depends on %q, which is not filled in; expand it first, or name the type with the annotation %s",
-				name.Text,
-				declared.InstanceTypeAnnotation,
-			))
+				name.Text, declared.InstanceTypeAnnotation))
 		case !catalog.WellFormed(name.Text):
 			problems = append(problems, finding.InstanceTypeInvalid.At(name.Place,
 				"instance type %q does not exist; did you mean %q?", name.Text, c.Nearest(name.Text)))
 		default:
+			sibling := c.Sibling(name.Text)
 			problems = append(problems, finding.InstanceTypeNotInSnapshot.At(name.Place,
-				"instance type %q is not in the snapshot of %s; did you mean %q? If it is new, add it to the config's spec: "+
-					"instanceTypes: [{name: %s, vcpus: N, memoryMiB: N, architecture: amd64|arm64}]",
-				name.Text, c.Date, c.Nearest(name.Text), name.Text))
+				"instance type %q is not in the snapshot of %s; did you mean %q? If it is new, add it to the config's spec. "+
+					"These figures are those of %s, so check each: instanceTypes: [{name: %s, %s}]",
+				name.Text, c.Date, c.Nearest(name.Text), sibling.Name, name.Text, catalog.Figures(sibling)))
 		}
 	}
 	return types, problems
@@ -65,7 +63,7 @@ func freeAttachments(t *catalog.InstanceType, launch declared.Machine) Amount {
 	if t.EBSLimit == "shared" {
 		interfaces = launch.OtherInterfaces
 	}
-	volumes := 1 + launch.OtherVolumes
+	volumes := 1 + len(launch.OtherVolumes)
 	note := fmt.Sprintf("%d attachments - %d for volumes - %d for extra interfaces", attachments, volumes, interfaces)
 	return known(int64(max(attachments-volumes-interfaces, 1)), Source{Note: note})
 }

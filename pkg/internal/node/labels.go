@@ -18,7 +18,7 @@ const ebsZoneLabel = "topology.ebs.csi.aws.com/zone"
 
 // labels goes in the order that a real node gets them, so the last one wins.
 func labels(m machine, notes *notes) []Label {
-	all := osLabel(m, notes)
+	all := append(osLabel(m, notes), addedLabels(m)...)
 	if m.group.RunsOpenShift() {
 		all = append(
 			all,
@@ -29,7 +29,8 @@ func labels(m machine, notes *notes) []Label {
 		all = append(all, checked(label.Key, label.Value, Source{Place: label.Place, Bootstrap: OnConfig}, notes))
 	}
 	for _, label := range m.group.Labels {
-		if !label.OnMachine || propagates(label.Key, m.options.SyncMachineLabels) {
+		hasMachines := m.group.Kind != "MachinePool"
+		if !label.OnMachine || hasMachines && propagates(label.Key, m.options.SyncMachineLabels) {
 			all = append(all, checked(label.Key, label.Value, Source{Place: label.Place}, notes))
 		}
 	}
@@ -58,22 +59,26 @@ func checked(key, value string, source Source, notes *notes) Label {
 }
 
 func osLabel(m machine, notes *notes) []Label {
-	const hint = "; if you know it, add your own " + corev1.LabelOSStable + " entry to the labels annotation"
 	label := Label{Key: corev1.LabelOSStable, Value: "linux"}
-	switch stated, kubelet := m.group.Machine.Image, m.group.Kubelet; {
+	switch chosen := m.group.Machine.Image; {
 	case m.image.Windows:
 		label.Value = "windows"
-		label.Source = Source{Place: stated.Windows.Place}
-	case !stated.Custom():
+		label.Source = Source{Place: chosen.Windows.Place}
+		if m.group.Kubelet.ShowsWindows {
+			label.Source.Bootstrap = OnConfig
+		}
+	case !chosen.Custom():
 		label.Source = Source{Note: "the provider's own image"}
-	case kubelet.Unread != "":
-		notes.gap("the OS", "the image is custom, and the bootstrap config is not read"+hint)
-		return nil
-	case kubelet.SignsOfWindows:
-		notes.gap("the OS", "the image is custom, and the bootstrap config shows signs of Windows"+hint)
+	case m.image.Name != "":
+		label.Source = Source{Note: "the image is " + m.image.Name}
+	case m.group.Kubelet.HintsAtWindows:
+		notes.gap("the OS", "the image is custom, and the bootstrap config mentions PowerShell or a Windows path; "+
+			"name the image with the annotation "+declared.ImageAnnotation)
 		return nil
 	default:
-		label.Source = Source{Note: "the bootstrap config shows no sign of Windows", Bootstrap: OnConfig}
+		// Without the label, no pod that selects Linux wakes the group.
+		notes.assume("the custom image runs Linux, since nothing shows Windows")
+		label.Source = Source{Note: "an assumption"}
 	}
 	return []Label{label}
 }
@@ -137,4 +142,20 @@ func LabelFault(key, value string) string {
 		return "has an invalid value" + allowed
 	}
 	return ""
+}
+
+// addedLabels are those that Cluster API and the image add by themselves.
+func addedLabels(m machine) (labels []Label) {
+	if spot := m.group.Machine.Interruptible; spot.Text != "" {
+		labels = append(labels, Label{Key: clusterv1.InterruptibleLabel, Source: Source{Place: spot.Place}})
+	}
+	since := m.image.LabelsNVIDIASince
+	accelerator, shared := sharedBy(m.types, func(t *catalog.InstanceType) string { return t.Accelerator })
+	if since != "" && shared && accelerator == catalog.NVIDIA && m.group.KubeletVersion().AtLeast(since) {
+		labels = append(
+			labels,
+			Label{Key: "nvidia.com/gpu.present", Value: "true", Source: Source{Note: "nodeadm adds it from " + since}},
+		)
+	}
+	return labels
 }

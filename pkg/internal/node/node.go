@@ -44,6 +44,8 @@ type Node struct {
 
 	Gaps        []Gap
 	Assumptions []string
+	// Unfollowed says where a script or a secret may change the kubelet in ways that are not known.
+	Unfollowed []string
 }
 
 // Resource is one of a node's resources.
@@ -51,7 +53,11 @@ type Resource struct {
 	// Capacity is the nominal figure.
 	Capacity Amount
 	// Visible is the capacity that the kubelet would report.
-	Visible     int64
+	Visible int64
+	// MayLack and MayExceed are how far a real node may well lie from the prediction.
+	MayLack, MayExceed int64
+	// Model says how Visible was predicted.
+	Model       string
 	Allocatable Amount
 }
 
@@ -134,11 +140,11 @@ func Predict(g *declared.Group, placement Placement, c *catalog.Catalog, options
 	}
 	m := machine{group: g, image: g.Machine.Image.Family, types: types, placement: placement, catalog: c, options: options}
 	n := &Node{Types: types, Placement: placement}
-	var all notes
+	all := notes{expandedAtBoot: g.Kubelet.ExpandsAtBoot}
 	n.Accelerator, n.Accelerators = accelerators(m, &all)
 	n.Labels = labels(m, &all)
 	n.Taints = taints(m, &all)
-	volume := volumeSize(m, &all)
+	volume := kubeletVolume(m, &all)
 	n.MaxPods = maxPods(m, &all)
 	n.CPU = cpu(m, &all)
 	n.Memory = memory(m, &all)
@@ -146,6 +152,12 @@ func Predict(g *declared.Group, placement Placement, c *catalog.Catalog, options
 	n.EBSVolumes = ebsVolumes(m, &all)
 	if unread := g.Kubelet.Unread; unread != "" {
 		all.gap("the kubelet's labels and taints", unread)
+	}
+	for _, source := range g.Kubelet.Unfollowed {
+		n.Unfollowed = append(
+			n.Unfollowed,
+			source.Text+" may change the kubelet, and is not followed: "+source.Place.String(),
+		)
 	}
 	n.StartupTaints = all.startupTaints
 	n.Gaps = all.gaps

@@ -91,17 +91,6 @@ func TestWhatTheKubeletKeepsOfMemory(t *testing.T) {
 	})
 }
 
-func TestWhatTheFileSystemTakes(t *testing.T) {
-	taken := func(n *node.Node) node.Amount {
-		return node.Amount{Known: n.Disk.Capacity.Known, Value: n.Disk.Capacity.Value - n.Disk.Visible}
-	}
-	eachAmount(t, taken, map[string]amountCase{
-		"Amazon Linux": {group{Pool: managed, Machine: "amiType: AL2023_x86_64_STANDARD"}, 128},
-		"Bottlerocket": {group{Pool: managed, Machine: "amiType: BOTTLEROCKET_x86_64"}, 1024},
-		"no size":      {kubeadm("instanceType: m5.large", ""), -1},
-	})
-}
-
 func TestAMixedPoolGuaranteesTheLeastOfEachResource(t *testing.T) {
 	n := nodeOf(t, group{
 		Pool:    "AWSMachinePool",
@@ -123,6 +112,112 @@ func TestTheLastSourceOfALabelWins(t *testing.T) {
 	} {
 		if got, _ := n.Label(key); got != want {
 			t.Errorf("%s is %q, want %q", key, got, want)
+		}
+	}
+}
+
+// A real node's figures are in the comments; the prediction may only be lower.
+func TestWhatTheFileSystemHolds(t *testing.T) {
+	visible := func(n *node.Node) node.Amount {
+		return node.Amount{Known: n.Disk.Capacity.Known, Value: n.Disk.Visible}
+	}
+	named := func(family string) group {
+		return group{Machine: "instanceType: m5.large, ami: {id: a}, rootVolume: {size: 100}", Annotations: "capa-annotator.io/image: " + family}
+	}
+	eachAmount(t, visible, map[string]amountCase{
+		"AL2":                   {group{Pool: managed}, 20480 - 13},
+		"AL2023":                {group{Pool: managed, Machine: "amiType: AL2023_x86_64_STANDARD"}, 20480 - 77},
+		"Bottlerocket":          {group{Pool: managed, Machine: "amiType: BOTTLEROCKET_x86_64"}, 18230},
+		"Ubuntu":                {kubeadm("instanceType: m5.large, rootVolume: {size: 100}", ""), 102400 - 3175 - 200}, // 99,054
+		"by the lookup":         {kubeadm("instanceType: m5.large, rootVolume: {size: 100}, imageLookupBaseOS: flatcar-stable", ""), 102400 - 3277 - 2458},
+		"by the user":           {named("rhcos"), 102400 - 1024},
+		"unknown":               {named("''"), 102400 - 3277 - 2458},
+		"no size":               {kubeadm("instanceType: m5.large", ""), -1},
+		"no data volume's size": {named("bottlerocket"), -1},
+	})
+}
+
+func TestTheDiskIsTheVolumeWithTheKubeletsFolder(t *testing.T) {
+	on := func(instanceType, bootstrap string) group {
+		machine := "instanceType: " + instanceType + ", rootVolume: {size: 15}, nonRootVolumes: [{deviceName: /dev/sdb, size: 120}]"
+		return group{Machine: machine, BootstrapKind: "KubeadmConfig", Bootstrap: bootstrap}
+	}
+	eachAmount(t, func(n *node.Node) node.Amount { return n.Disk.Capacity }, map[string]amountCase{
+		"its folder":             {on("m5.large", "mounts: [[/dev/xvdb1, /var/lib/kubelet]]"), 120 << 10},
+		"another folder":         {on("m5.large", "mounts: [[/dev/xvdb, /var/lib/kube], [/dev/xvdb, /var/lib/containerd]]"), 15 << 10},
+		"the deepest mount":      {on("m5.large", "mounts: [[/dev/sdc, /var/lib/kubelet], [/dev/sdb, /var]]"), -1},
+		"the only other NVMe":    {on("m5.large", "mounts: [[/dev/nvme1n1, /var]]"), 120 << 10},
+		"or the instance store":  {on("m5d.large", "mounts: [[/dev/nvme1n1, /var]]"), -1},
+		"a script":               {on("m5.large", "preKubeadmCommands: [mount /dev/md0 /var/lib/kubelet]"), -1},
+		"a script for something": {on("m5.large", "preKubeadmCommands: [mount /dev/md0 /data]"), 15 << 10},
+		"root-dir":               {on("m5.large", "mounts: [[/dev/sdb, /data]], joinConfiguration: {nodeRegistration: {kubeletExtraArgs: {root-dir: /data/k}}}"), 120 << 10},
+	})
+}
+
+func TestSettingsAreLayeredAsTheKubeletLayersThem(t *testing.T) {
+	with := func(kind, bootstrap string) group {
+		return group{Machine: "instanceType: m5.large", BootstrapKind: kind, Bootstrap: bootstrap}
+	}
+	patched := func(files, registration string) group {
+		return with("KubeadmConfig", "files: ["+files+"], joinConfiguration: {patches: {directory: /p/}, nodeRegistration: {"+registration+"}}")
+	}
+	const thirty = `{path: /p/kubeletconfiguration0.yaml, content: "maxPods: 30"}`
+	eachAmount(t, func(n *node.Node) node.Amount { return n.MaxPods }, map[string]amountCase{
+		"a later patch":     {patched(`{path: /p/kubeletconfiguration1+json.json, content: '[{"op": "add", "path": "/maxPods", "value": 40}]'}, `+thirty, ""), 40},
+		"a flag over it":    {patched(thirty, `kubeletExtraArgs: {max-pods: "50"}`), 50},
+		"another's patch":   {patched(`{path: /p/kube-apiserver.yaml, content: "maxPods: 30"}`, ""), -1},
+		"base64":            {patched("{path: /p/kubeletconfiguration.yaml, encoding: base64, content: bWF4UG9kczogMzA=}", ""), 30},
+		"a config replaces": {patched(thirty+`, {path: /k.yaml, content: "podsPerCore: 10"}`, "kubeletExtraArgs: {config: /k.yaml}"), 20},
+		"a drop-in":         {patched(thirty+`, {path: /d/a.conf, content: "maxPods: 35"}`, "kubeletExtraArgs: {config-dir: /d}"), 35},
+		"the unit's file":   {patched(`{path: /etc/default/kubelet, content: 'KUBELET_EXTRA_ARGS="--v=2 --max-pods=60"'}`, `kubeletExtraArgs: {max-pods: "50"}`), 60},
+		"k0s":               {with("K0sWorkerConfig", `args: ['--kubelet-extra-args="--v=2 --max-pods=70" --labels=a=b']`), 70},
+		"Talos, merged":     {with("TalosConfig", `strategicPatches: ["machine: {kubelet: {extraConfig: {maxPods: 80}}}"]`), 80},
+		"Talos, by pointer": {with("TalosConfig", `configPatches: [{op: add, path: /machine/kubelet/extraArgs, value: {max-pods: "90"}}]`), 90},
+		"a launch template": {group{Pool: managed, Machine: "amiType: CUSTOM, awsLaunchTemplate: {instanceType: m5.24xlarge}", BootstrapKind: "EKSConfig"}, 737},
+	})
+}
+
+func TestWhatCannotBeFollowedIsSaid(t *testing.T) {
+	for bootstrap, want := range map[string]int{
+		"preKubeadmCommands: [systemctl restart kubelet, echo hello]":                                           0,
+		`preKubeadmCommands: ["yq -i .maxPods=9 /var/lib/kubelet/config.yaml"]`:                                 1,
+		"preKubeadmCommands: [/a.sh], files: [{path: /a.sh, contentFrom: {}}, {path: /b.crt, contentFrom: {}}]": 1,
+	} {
+		if got := nodeOf(t, group{Machine: "instanceType: m5.large", BootstrapKind: "KubeadmConfig", Bootstrap: bootstrap}).Unfollowed; len(got) != want {
+			t.Errorf("%s: got %q", bootstrap, got)
+		}
+	}
+}
+
+func TestLabelsThatThePlatformAdds(t *testing.T) {
+	const zone, os, present = "topology.kubernetes.io/zone", "kubernetes.io/os", "nvidia.com/gpu.present"
+	gpu := func(version string) group {
+		return group{Machine: "instanceType: g5.xlarge, ami: {eksLookupType: AmazonLinux2023GPU}", Version: version}
+	}
+	pool := func(place string) group {
+		return group{
+			Pool: "AWSMachinePool", Machine: "awsLaunchTemplate: {instanceType: m5.large}, " + place,
+			AWSCluster: "network: {subnets: [{id: a, availabilityZone: us-east-1a}, {id: b, availabilityZone: us-east-1b, isPublic: true}]}",
+		}
+	}
+	custom := func(bootstrap string) group {
+		return group{Machine: "instanceType: m5.large, ami: {id: a}", BootstrapKind: "OtherConfig", Bootstrap: bootstrap}
+	}
+	for name, c := range map[string]struct {
+		group     group
+		key, want string
+	}{
+		"nodeadm from 1.35":       {gpu("v1.35.0"), present, "true"},
+		"and not before":          {gpu("v1.34.9"), present, ""},
+		"every private subnet":    {pool(""), zone, "us-east-1a"},
+		"subnets beat zones":      {pool("availabilityZones: [us-east-1a], subnets: [{id: unlisted}]"), zone, ""},
+		"a filter on the zone":    {pool("subnets: [{filters: [{name: availability-zone, values: [us-east-1c]}]}]"), zone, "us-east-1c"},
+		"an id and other filters": {pool("subnets: [{id: a}, {filters: [{name: vpc-id, values: [v]}]}]"), zone, ""},
+		"Linux, by default":       {custom(""), os, "linux"},
+		"Windows, in any kind":    {custom("provisioner: {platform: windows}"), os, "windows"},
+	} {
+		if got, _ := nodeOf(t, c.group).Label(c.key); got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}
 }

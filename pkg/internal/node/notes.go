@@ -11,13 +11,21 @@ import (
 
 // notes collects what was left out or assumed on the way to a node.
 type notes struct {
+	// expandedAtBoot says that the node itself fills in the variables of its bootstrap data.
+	expandedAtBoot bool
+
 	gaps          []Gap
 	assumptions   []string
 	startupTaints []string
 	findings      []finding.Finding
 }
 
-func (n *notes) gap(value, reason string) { n.gaps = append(n.gaps, Gap{Value: value, Reason: reason}) }
+// gap notes once what several types of a pool may lack.
+func (n *notes) gap(value, reason string) {
+	if gap := (Gap{Value: value, Reason: reason}); len(n.gaps) == 0 || n.gaps[len(n.gaps)-1] != gap {
+		n.gaps = append(n.gaps, gap)
+	}
+}
 
 func (n *notes) assume(assumption string) {
 	if assumption != "" && !slices.Contains(n.assumptions, assumption) {
@@ -29,7 +37,10 @@ func (n *notes) assume(assumption string) {
 // should have been expanded by now; the other forms, and a class's generated
 // names, are filled in later.
 func (n *notes) unfilled(what string, v declared.Value) {
-	if !strings.Contains(v.Text, "${") || strings.Contains(v.Text, "${builtin.") {
+	has := func(text string) bool { return strings.Contains(v.Text, text) }
+	inBootstrap := v.Place.Resource != nil && strings.HasPrefix(v.Place.Resource.APIVersion, "bootstrap.")
+	if !has("${") || has("${builtin.") || has("${COREOS_") || has("${AFTERBURN_") || has("$${") ||
+		inBootstrap && n.expandedAtBoot {
 		n.gap(what, fmt.Sprintf("%q is known only at boot", v.Text))
 		return
 	}

@@ -54,13 +54,20 @@ func (p Placement) Zone() declared.Value {
 }
 
 func zonesOf(g *declared.Group) []declared.Value {
-	zones := g.Machine.Zones
-	fromSubnets := SubnetZones(g)
-	if fromSubnets != nil && !g.Machine.FailureDomain {
-		zones = nil
+	launch := g.Machine
+	zones := slices.Concat(launch.Zones, SubnetZones(g))
+	switch {
+	case launch.FailureDomain:
+	case launch.ChoosesSubnets: // CAPA then ignores a pool's zones
+		zones = poolSubnetZones(g)
+	case zones == nil && g.Cluster.Network != nil:
+		zones = privateZones(g.Cluster.Network)
 	}
 	var distinct []declared.Value
-	for _, zone := range slices.Concat(zones, fromSubnets) {
+	for _, zone := range zones {
+		if zone.Text == "" {
+			return nil
+		}
 		if !slices.ContainsFunc(distinct, func(other declared.Value) bool { return other.Text == zone.Text }) {
 			distinct = append(distinct, zone)
 		}
@@ -77,6 +84,24 @@ func SubnetZones(g *declared.Group) []declared.Value {
 			return nil
 		}
 		zones = append(zones, subnet.Zone)
+	}
+	return zones
+}
+
+func poolSubnetZones(g *declared.Group) []declared.Value {
+	listed := SubnetZones(g)
+	if listed == nil && g.Machine.Subnets != nil {
+		return nil
+	}
+	return slices.Concat(listed, g.Machine.FilteredZones)
+}
+
+// privateZones are those of a pool that names no place.
+func privateZones(network *declared.Network) (zones []declared.Value) {
+	for _, subnet := range network.Subnets {
+		if _, kind := catalog.ParseZone(subnet.Zone.Text); !subnet.Public && !kind.Edge() {
+			zones = append(zones, subnet.Zone)
+		}
 	}
 	return zones
 }

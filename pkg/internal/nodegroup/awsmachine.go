@@ -17,6 +17,7 @@ func (b *builder) readAWSMachine(spec manifest.Field) {
 	m.Subnets = b.one(subnet.Get("id"))
 	m.ChoosesSubnets = spec.Get("subnet").Exists()
 	m.NeedsPrivateSubnet = cmp.Or(spec.Get("publicIP").Text(), "false") == "false"
+	m.Interruptible = presence(spec.Get("spotMarketOptions"), declared.Spot)
 	m.SecretUserData = secretUserData(spec)
 	if m.Zones == nil {
 		m.Zones = b.one(spec.Get("failureDomain")) // v1beta1 has one on the template too
@@ -51,7 +52,12 @@ func (b *builder) filteredZones(subnet manifest.Field) []declared.Value {
 func (b *builder) readLaunchSettings(spec manifest.Field) {
 	m := &b.Machine
 	m.RootVolumeGiB = b.value(b.object(spec.Get("rootVolume")).Get("size"))
-	m.OtherVolumes = len(b.list(spec.Get("nonRootVolumes")))
+	for _, volume := range b.list(spec.Get("nonRootVolumes")) {
+		m.OtherVolumes = append(
+			m.OtherVolumes,
+			declared.Volume{Device: volume.Get("deviceName").Text(), SizeGiB: valueOf(volume.Get("size"))},
+		)
+	}
 	m.Market = b.value(spec.Get("marketType")).Or(presence(spec.Get("spotMarketOptions"), declared.Spot))
 	b.readImage(spec)
 }

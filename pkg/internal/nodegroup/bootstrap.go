@@ -1,16 +1,16 @@
 package nodegroup
 
 import (
-	"strings"
+	"path"
+	"slices"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/bundle"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 )
 
 // bootstrapReader gives the reader of a kind, or nil.
-func bootstrapReader(kind string) func(*builder, manifest.Field) {
+func bootstrapReader(kind string) func(*builder, manifest.Field, writtenFiles) {
 	switch kind {
 	case "KubeadmConfig":
 		return (*builder).readKubeadm
@@ -20,33 +20,21 @@ func bootstrapReader(kind string) func(*builder, manifest.Field) {
 		return (*builder).readNodeadm
 	case "RKE2Config", "KThreesConfig":
 		return (*builder).readAgentConfig
+	case "K0sWorkerConfig":
+		return (*builder).readK0s
+	case "TalosConfig":
+		return (*builder).readTalos
 	}
 	return nil
 }
 
 func (b *builder) readBootstrap(ref bundle.Ref) {
-	read := bootstrapReader(b.Bootstrap.Text)
-	if ref.Kind == "" && b.Manager == declared.EKS && !b.Machine.Image.Custom() {
-		return // EKS supplies the user data
+	b.Kubelet.Unread = "the group refers to no bootstrap config"
+	if ref.Kind != "" {
+		b.Kubelet.Unread = ""
+		b.readBootstrapConfig(ref)
 	}
-	switch {
-	case ref.Kind == "":
-		b.Kubelet.Unread = "the group refers to no bootstrap config"
-	case read == nil:
-		b.Kubelet.Unread = "bootstrap configs of the kind " + ref.Kind + " are not read"
-	default:
-		config, problem := b.resolve(ref)
-		if config != nil {
-			b.Sources = append(b.Sources, config)
-			spec := config.Spec()
-			b.Kubelet.SignsOfWindows = b.Machine.Image.Custom() && spec.Contains(suggestsWindows)
-			read(b, spec)
-			return
-		}
-		b.fail(fatal(problem))
-		b.Kubelet.Unread = problem.Message
-	}
-	if b.Unresolved == nil {
+	if b.Kubelet.Unread != "" && b.Unresolved == nil {
 		b.report(
 			finding.BootstrapUnread.At(
 				ref.At.Place(),
@@ -57,53 +45,68 @@ func (b *builder) readBootstrap(ref bundle.Ref) {
 	}
 }
 
-func suggestsWindows(text string) bool {
-	text = strings.ToLower(text)
-	return strings.Contains(text, "npipe:") || strings.Contains(text, "powershell") || strings.Contains(text, `c:\`)
+func (b *builder) readBootstrapConfig(ref bundle.Ref) {
+	read := bootstrapReader(b.Bootstrap.Text)
+	config, problem := b.resolve(ref)
+	if config != nil && b.Machine.Image.Custom() {
+		b.readSignsOfWindows(config.Spec())
+	}
+	switch {
+	case read == nil:
+		b.Kubelet.Unread = "bootstrap configs of the kind " + ref.Kind + " are not read"
+	case config == nil:
+		b.fail(fatal(problem))
+		b.Kubelet.Unread = problem.Message
+	default:
+		b.Sources = append(b.Sources, config)
+		spec := config.Spec()
+		files := filesOf(spec)
+		read(b, spec, files)
+		b.readMounts(spec)
+		b.readScripts(spec, files)
+	}
 }
 
-func (b *builder) readKubeadm(spec manifest.Field) {
-	registration := b.object(spec.Get("joinConfiguration", "nodeRegistration"))
-	b.Kubelet.Taints = b.taints(registration.Get("taints"))
-	args := registration.Get("kubeletExtraArgs")
-	if !args.IsList() {
-		b.readFlagMap(args)
+func (b *builder) readKubeadm(spec manifest.Field, files writtenFiles) {
+	join := spec.Get("joinConfiguration")
+	registration := b.object(join.Get("nodeRegistration"))
+	if folder := join.Get("patches", "directory").Text(); folder != "" {
+		patches := slices.DeleteFunc(files.in(folder, "kubeletconfiguration*"), func(name string) bool {
+			return path.Ext(name) != ".json" && path.Ext(name) != ".yaml"
+		})
+		b.applyConfigFiles(files, patches...)
 	}
-	for _, arg := range args.Items() {
-		b.readFlag(arg.Get("name").Text(), b.value(arg.Get("value")))
+	flags := append(b.flagMap(registration.Get("kubeletExtraArgs")), environmentFlags(files)...)
+	b.applyNamedConfigs(files, flags)
+	// kubeadm makes these the flag register-with-taints, unless the user has one.
+	if taints := b.taints(registration.Get("taints")); taints != nil {
+		b.Kubelet.Taints = taints
 	}
+	b.applyFlags(flags)
 }
 
-func (b *builder) readEKSConfig(spec manifest.Field) {
-	b.readFlagMap(spec.Get("kubeletExtraArgs"))
+func (b *builder) readEKSConfig(spec manifest.Field, files writtenFiles) {
 	b.Kubelet.OwnCommand = spec.Get("boostrapCommandOverride").Exists() //nolint:misspell // as CAPA spells it
 	if use, ok := spec.Get("useMaxPods").Bool(); ok && !use {
 		b.Kubelet.WithoutImagePods = true
 	}
+	flags := b.flagMap(spec.Get("kubeletExtraArgs"))
+	b.applyNamedConfigs(files, flags)
+	b.applyFlags(flags)
 }
 
-func (b *builder) readNodeadm(spec manifest.Field) {
-	k := &b.Kubelet
+func (b *builder) readNodeadm(spec manifest.Field, files writtenFiles) {
+	// nodeadm writes the config into this folder as 40-nodeadm.conf, and only then has the kubelet read it.
+	const dropIns = "/etc/kubernetes/kubelet/config.json.d"
 	kubelet := b.object(spec.Get("kubelet"))
-	config := b.object(kubelet.Get("config"))
-	k.MaxPods = b.value(config.Get("maxPods"))
-	k.ReservedCPUs = b.value(config.Get("reservedSystemCPUs"))
-	k.MaxPodsExpression = b.value(kubelet.Get("maxPodsExpression"))
-	k.Taints = b.taints(config.Get("registerWithTaints"))
-	k.KubeReserved = b.settings(config.Get("kubeReserved"))
-	k.SystemReserved = b.settings(config.Get("systemReserved"))
-	k.EvictionHard = b.settings(config.Get("evictionHard"))
-	b.readFlagList(kubelet.Get("flags")) // last, since flags win over the config
-}
-
-// readAgentConfig reads RKE2's and k3s's.
-func (b *builder) readAgentConfig(spec manifest.Field) {
-	agent := b.object(spec.Get("agentConfig"))
-	for _, label := range b.values(agent.Get("nodeLabels")) {
-		b.addLabel(label)
+	if config := kubelet.Get("config"); config.Exists() {
+		paths := files.in(dropIns, "*.conf")
+		earlier, _ := slices.BinarySearch(paths, dropIns+"/40-nodeadm.conf")
+		b.applyConfigFiles(files, paths[:earlier]...)
+		b.applyConfig(config)
+		b.applyConfigFiles(files, paths[earlier:]...)
 	}
-	for _, taint := range b.values(agent.Get("nodeTaints")) {
-		b.Kubelet.Taints = append(b.Kubelet.Taints, declared.ParseTaint(taint))
-	}
-	b.readFlagList(agent.Get("kubelet", "extraArgs").Or(agent.Get("kubeletArgs")))
+	flags := b.flagList(kubelet.Get("flags"))
+	b.applyNamedConfigs(files, flags)
+	b.applyFlags(flags)
 }

@@ -5,6 +5,7 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/catalog"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/image"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 )
 
@@ -16,13 +17,17 @@ type builder struct {
 	*declared.Group
 	fields
 	resolve resolver
+	// defaultImage is the family of a custom image that nothing else names, or nil.
+	defaultImage *image.Family
+	// folder is the kubelet's, where it is not the default.
+	folder string
 }
 
 // begin reads what every group has. object is the resource's root, or a worker's entry.
 func (r *Reader) begin(kind string, object manifest.Field, path []string) *builder {
 	resource := object.Resource()
 	metadata := object.Get("metadata")
-	b := &builder{resolve: r.bundle.Resolve, Group: &declared.Group{
+	b := &builder{resolve: r.bundle.Resolve, defaultImage: r.defaultImage, Group: &declared.Group{
 		Kind: kind, Name: resource.Name, Place: object.Place(),
 		Target: manifest.Target{Resource: resource, Path: path}, Annotations: annotationsOf(metadata),
 	}}

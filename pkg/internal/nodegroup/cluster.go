@@ -86,11 +86,14 @@ func hasNetwork(group, kind string) bool {
 		group == controlPlaneGroup && (kind == "AWSManagedControlPlane" || kind == "ROSAControlPlane")
 }
 
+const prefixDelegation = "ENABLE_PREFIX_DELEGATION"
+
 func readNetwork(kind string, spec manifest.Field) *declared.Network {
 	ipv6 := spec.Get("network", "vpc", "ipv6")
 	n := &declared.Network{
 		Region: valueOf(spec.Get("region")), IPv6: presence(ipv6, "set"), IPv6Block: valueOf(ipv6.Get("cidrBlock")),
 		EKS: kind == "AWSManagedControlPlane", LooksUpImage: looksUpImage(spec),
+		ImageName: imageName(spec),
 	}
 	for _, subnet := range spec.Get("network", "subnets").Items() {
 		isIPv6, _ := subnet.Get("isIpv6").Bool()
@@ -116,11 +119,15 @@ func readNetwork(kind string, spec manifest.Field) *declared.Network {
 		name := valueOf(addon.Get("name"))
 		if name.Text == "vpc-cni" {
 			n.VPCCNI = valueOf(addon.Get("version"))
+			configurations, _ := addon.Get("configuration").Embedded() // EKS refuses one that does not parse
+			for _, configuration := range configurations {
+				n.PrefixDelegation, _ = configuration.Get("env", prefixDelegation).Bool()
+			}
 		}
 		n.Addons.Text = "set"
 	}
 	for _, variable := range spec.Get("vpcCni", "env").Items() {
-		if variable.Get("name").Text() == "ENABLE_PREFIX_DELEGATION" {
+		if variable.Get("name").Text() == prefixDelegation {
 			n.PrefixDelegation, _ = variable.Get("value").Bool()
 		}
 	}

@@ -40,8 +40,7 @@ func (r *Reader) clusterAPIGroup(resource *manifest.Resource) Contents {
 	}
 	b.TemplateAnnotations = annotationsOf(template.Get("metadata"))
 	b.Labels = b.labels(template.Get("metadata", "labels"), true)
-	b.Taints = b.taints(machine.Get("taints"))
-	b.readFailureDomains(machine.Get("failureDomain"), spec.Get("failureDomains"))
+	b.readMachineSpec(machine.Get("failureDomain"), spec.Get("failureDomains"), machine.Get("taints"))
 	b.readMachines(infrastructure, bundle.RefAt(machine.Get("bootstrap", "configRef"), bootstrapGroup))
 	return b.contents()
 }
@@ -68,6 +67,7 @@ func (r *Reader) controlPlane(resource *manifest.Resource) Contents {
 		return Contents{}
 	}
 	b := r.begin(declared.ControlPlane, resource.Root(), nil)
+	b.Machine.FailureDomain = true
 	b.Cluster = &declared.Cluster{}
 	if cluster := r.controlPlaneClusters()[resource]; cluster != nil {
 		b.Cluster = r.Cluster(cluster)
@@ -99,14 +99,6 @@ func (b *builder) readScaling(replicas manifest.Field) {
 		// Cluster API goes by the key alone, so an empty value counts.
 		b.Scaling.ManagedBy = managedBy.Or(declared.Value{Text: "an external autoscaler", Place: managedBy.Place})
 	}
-}
-
-func (b *builder) readFailureDomains(one, several manifest.Field) {
-	b.Machine.Zones = b.values(several)
-	if b.Machine.Zones == nil {
-		b.Machine.Zones = b.one(one)
-	}
-	b.Machine.FailureDomain = b.Kind != "MachinePool"
 }
 
 // infrastructureReader gives the reader of a kind, or of its Template twin.
@@ -151,4 +143,16 @@ func (b *builder) readInfrastructure(ref bundle.Ref) {
 	b.Sources = append(b.Sources, resource)
 	b.InfrastructureAnnotations = annotationsOf(resource.Get("metadata"))
 	infrastructureReader(ref.Kind)(b, resource.Spec())
+}
+
+// readMachineSpec reads what only a Machine passes on. CAPA never reads a pool's single failure domain.
+func (b *builder) readMachineSpec(failureDomain, failureDomains, taints manifest.Field) {
+	if b.Kind == "MachinePool" {
+		b.Machine.Zones = b.values(failureDomains)
+		b.Machine.FailureDomain = false
+		return
+	}
+	b.Machine.Zones = b.one(failureDomain)
+	b.Machine.FailureDomain = true
+	b.Taints = b.taints(taints)
 }

@@ -86,6 +86,7 @@ func (b *builder) readEksctlNodes(spec manifest.Field) {
 	} else if m.Image.Custom() {
 		b.Kubelet.Unread = "the image brings its own bootstrap"
 	}
+	b.Kubelet.ByService = b.Manager == declared.EKS && !m.Image.Custom()
 	b.Kubelet.MaxPods = b.value(spec.Get("maxPodsPerNode"))
 	b.Labels = b.labels(spec.Get("labels"), false)
 	taints := spec.Get("taints")

@@ -1,7 +1,11 @@
 package nodegroup
 
 import (
+	"cmp"
+	"strings"
+
 	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/image"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 )
@@ -18,6 +22,10 @@ func (b *builder) readImage(launch manifest.Field) {
 		chosen.Origin = declared.ImageByID
 	case looksUpImage(launch) || network != nil && network.LooksUpImage:
 		chosen.Origin = declared.ImageByLookup
+		chosen.Named = imageName(launch)
+		if network != nil {
+			chosen.Named = cmp.Or(chosen.Named, network.ImageName)
+		}
 	case b.underEKS(lookupType.Text != ""):
 		chosen.Origin = declared.EKSImage
 		chosen.EKSType = lookupType.Or(declared.Value{Text: "AmazonLinux", Place: lookupType.Place, Default: true})
@@ -26,13 +34,7 @@ func (b *builder) readImage(launch manifest.Field) {
 }
 
 func looksUpImage(spec manifest.Field) bool {
-	return spec.Get("imageLookupFormat").
-		Text()+
-		spec.Get("imageLookupOrg").
-			Text()+
-		spec.Get("imageLookupBaseOS").
-			Text() !=
-		""
+	return imageName(spec)+spec.Get("imageLookupOrg").Text() != ""
 }
 
 // underEKS goes by the control plane or, where that is not in the input, by what works only under EKS.
@@ -49,19 +51,64 @@ func (b *builder) hasEKSBootstrap() bool {
 
 // imageFamily is the one place that tells which image a group boots.
 func (b *builder) imageFamily() *image.Family {
-	stated := b.Machine.Image
-	isWindows := stated.Windows.Text != ""
-	switch {
-	case b.RunsOpenShift() && isWindows:
+	family := cmp.Or(b.namedFamily(), b.statedFamily(), b.inferredFamily())
+	if family.Windows && b.RunsOpenShift() {
 		return image.OpenShiftWindows
+	}
+	if b.hasEKSBootstrap() {
+		return family.WithEKSBootstrap()
+	}
+	return family
+}
+
+func (b *builder) namedFamily() *image.Family {
+	name := b.Annotation(declared.ImageAnnotation)
+	family := image.Named(name.Text)
+	if family == nil && name.Known() {
+		b.report(
+			finding.AnnotationInvalid.At(
+				name.Place,
+				"%q is no image family; write one of %s",
+				name.Text,
+				strings.Join(image.Names(), ", "),
+			),
+		)
+	}
+	return family
+}
+
+// statedFamily is nil where the manifests do not say.
+func (b *builder) statedFamily() *image.Family {
+	switch chosen := b.Machine.Image; {
+	case chosen.Windows.Text != "":
+		return image.Windows
 	case b.RunsOpenShift():
 		return image.RHCOS
-	case isWindows:
-		return image.Windows
-	case stated.Origin == declared.EKSImage:
-		return image.OfEKSType(stated.EKSType.Text)
-	case b.hasEKSBootstrap():
-		return image.CustomEKS
+	case chosen.EKSType.Default && b.Bootstrap.Text == image.AL2023.Bootstrap && !b.Kubelet.ByService:
+		return image.AL2023 // on no other would the node start
+	case chosen.Origin == declared.EKSImage:
+		return image.OfEKSType(chosen.EKSType.Text)
+	case b.Bootstrap.Text == "TalosConfig":
+		return image.Talos
+	case chosen.Origin == declared.ProviderImage && (b.Kubelet.Unread == "" || b.Cluster.ControlPlaneKind != ""):
+		return image.Ubuntu // CAPA's default
+	default:
+		return cmp.Or(image.MentionedIn(chosen.Named), b.defaultImage)
 	}
-	return image.Unknown
+}
+
+func (b *builder) inferredFamily() *image.Family {
+	switch {
+	case b.Bootstrap.Text == image.AL2023.Bootstrap:
+		family := *image.AL2023
+		family.Assumption = "the custom image is built on Amazon Linux 2023, since it runs nodeadm"
+		return &family
+	case b.Kubelet.Unread != "":
+		return image.Unknown
+	}
+	return image.Custom
+}
+
+func imageName(spec manifest.Field) string {
+	return spec.Get("imageLookupBaseOS").Text() + spec.Get("imageLookupFormat").Text()
 }

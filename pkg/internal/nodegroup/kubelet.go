@@ -4,116 +4,100 @@ import (
 	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 )
 
-func (b *builder) settings(f manifest.Field) declared.Settings {
-	s := declared.Settings{Values: map[string]declared.Value{}}
-	for key, value := range b.object(f).Entries() {
-		s.Values[key] = b.value(value)
+// The kubelet takes the image's defaults, then its config files in order, then its flags.
+
+// applyConfig merges one KubeletConfiguration into the settings.
+func (b *builder) applyConfig(config manifest.Field) {
+	k := &b.Kubelet
+	config = b.object(config)
+	k.MaxPods = b.value(config.Get("maxPods")).Or(k.MaxPods)
+	k.PodsPerCore = b.value(config.Get("podsPerCore")).Or(k.PodsPerCore)
+	k.ReservedCPUs = b.value(config.Get("reservedSystemCPUs")).Or(k.ReservedCPUs)
+	if taints := config.Get("registerWithTaints"); taints.Exists() {
+		k.Taints = b.taints(taints)
 	}
-	return s
+	b.mergeSettings(&k.KubeReserved, config.Get("kubeReserved"))
+	b.mergeSettings(&k.SystemReserved, config.Get("systemReserved"))
+	b.mergeSettings(&k.EvictionHard, config.Get("evictionHard"))
+	// The kubelet's own thresholds hold only while none is set. EKS's images set them in their file.
+	mergesDefaults, _ := config.Get("mergeDefaultEvictionSettings").Bool()
+	if config.Get("evictionHard").IsMap() && !b.hasEKSBootstrap() && !mergesDefaults {
+		k.EvictionHard.Replaces = true
+	}
 }
 
-func setByFlag(s *declared.Settings, flag declared.Value, separator string) {
-	if s.Flag.Place.Resource == nil { // a repeated flag adds to the first
-		*s = declared.Settings{Values: map[string]declared.Value{}, Flag: flag}
+func (b *builder) mergeSettings(s *declared.Settings, f manifest.Field) {
+	for key, value := range b.object(f).Entries() {
+		if s.Values == nil {
+			s.Values = map[string]declared.Value{}
+		}
+		s.Values[key] = b.value(value)
 	}
-	for _, entry := range splitList(flag) {
+}
+
+// applyFlags takes a whole command line.
+func (b *builder) applyFlags(flags []flag) {
+	k := &b.Kubelet
+	seen := map[string]bool{}
+	for _, f := range flags {
+		switch f.name {
+		case "node-labels":
+			for _, label := range splitList(f.value) {
+				b.addLabel(label)
+			}
+		case "register-with-taints":
+			k.Taints = parseTaints(splitList(f.value))
+		case "max-pods":
+			k.MaxPods = f.value
+		case "pods-per-core":
+			k.PodsPerCore = f.value
+		case "reserved-cpus":
+			k.ReservedCPUs = f.value
+		case "root-dir":
+			b.folder = f.value.Text
+		case "kube-reserved":
+			setByFlag(&k.KubeReserved, f.value, "=", seen[f.name])
+		case "system-reserved":
+			setByFlag(&k.SystemReserved, f.value, "=", seen[f.name])
+		case "eviction-hard":
+			setByFlag(&k.EvictionHard, f.value, "<", seen[f.name])
+		}
+		seen[f.name] = true
+	}
+}
+
+// setByFlag drops what the files set. A repeated flag adds to the first.
+func setByFlag(s *declared.Settings, list declared.Value, separator string, repeated bool) {
+	if !repeated {
+		*s = declared.Settings{Values: map[string]declared.Value{}, Replaces: true}
+	}
+	for _, entry := range splitList(list) {
 		key, value, ok := strings.Cut(entry.Text, separator)
 		if !ok || manifest.IsPlaceholder(key) {
 			s.Unknown = entry
 			continue
 		}
-		s.Values[strings.TrimSpace(key)] = declared.Value{Text: strings.TrimSpace(value), Place: flag.Place}
+		s.Values[strings.TrimSpace(key)] = declared.Value{Text: strings.TrimSpace(value), Place: list.Place}
 	}
 }
 
-func (b *builder) readFlagMap(f manifest.Field) {
-	for name, value := range b.object(f).Entries() {
-		b.readFlag(name, b.value(value))
-	}
-}
-
-// readFlagList reads `--name=value` entries, with or without the dashes.
-func (b *builder) readFlagList(f manifest.Field) {
-	for _, entry := range b.values(f) {
-		// The flags end up on one command line, so an entry may hold several.
-		for flag := range strings.SplitSeq(strings.TrimSpace(entry.Text), " --") {
-			if i := strings.IndexAny(flag, "= "); i > 0 {
-				b.readFlag(flag[:i], declared.Value{Text: flag[i+1:], Place: entry.Place})
-			}
-		}
-	}
-}
-
-func (b *builder) readFlag(name string, value declared.Value) {
-	value.Text = unquoted(strings.TrimSpace(value.Text))
-	switch k := &b.Kubelet; strings.TrimLeft(name, "-") {
-	case "node-labels":
-		for _, label := range splitList(value) {
-			b.addLabel(label)
-		}
-	case "register-with-taints":
-		for _, taint := range splitList(value) {
-			k.Taints = append(k.Taints, declared.ParseTaint(taint))
-		}
-	case "max-pods":
-		k.MaxPods = value
-	case "reserved-cpus":
-		k.ReservedCPUs = value
-	case "kube-reserved":
-		setByFlag(&k.KubeReserved, value, "=")
-	case "system-reserved":
-		setByFlag(&k.SystemReserved, value, "=")
-	case "eviction-hard":
-		setByFlag(&k.EvictionHard, value, "<")
-	}
-}
-
+// addLabel gives a bare key the empty value, as the kubelet does.
 func (b *builder) addLabel(entry declared.Value) {
-	key, value, ok := strings.Cut(entry.Text, "=")
-	if !ok && !entry.Placeholder() {
-		b.report(
-			finding.FieldInvalid.At(
-				entry.Place,
-				"the node label %q has no \"=\", which stops the kubelet; write key=value",
-				entry.Text,
-			),
-		)
-		return
-	}
-	b.Kubelet.Labels = append(
-		b.Kubelet.Labels,
-		declared.Label{Key: strings.TrimSpace(key), Value: strings.TrimSpace(value), Place: entry.Place},
-	)
+	key, value, _ := strings.Cut(entry.Text, "=")
+	label := declared.Label{Key: strings.TrimSpace(key), Value: strings.TrimSpace(value), Place: entry.Place}
+	b.Kubelet.Labels = append(b.Kubelet.Labels, label)
 }
 
-// unquoted drops the quotes that a shell would.
-func unquoted(text string) string {
-	if last := len(text) - 1; last > 0 && text[0] == text[last] && (text[0] == '"' || text[0] == '\'') {
-		return text[1:last]
+func parseTaints(entries []declared.Value) (taints []declared.Taint) {
+	for _, entry := range entries {
+		taints = append(taints, declared.ParseTaint(entry))
 	}
-	return text
+	return taints
 }
 
-// splitList splits at the commas outside `{{ … }}`, `${…}` and `$(…)`.
-func splitList(list declared.Value) []declared.Value {
-	var entries []declared.Value
-	depth, start := 0, 0
-	for i, c := range list.Text + "," {
-		switch {
-		case c == '{' || c == '(':
-			depth++
-		case c == '}' || c == ')':
-			depth = max(depth-1, 0)
-		case c == ',' && (depth == 0 || i == len(list.Text)):
-			if text := strings.TrimSpace(list.Text[start:i]); text != "" {
-				entries = append(entries, declared.Value{Text: text, Place: list.Place})
-			}
-			start = i + 1
-		}
-	}
-	return entries
+func (b *builder) unfollowed(what string, at manifest.Field) {
+	b.Kubelet.Unfollowed = append(b.Kubelet.Unfollowed, declared.Value{Text: what, Place: at.Place()})
 }

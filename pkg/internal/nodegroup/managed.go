@@ -3,6 +3,9 @@ package nodegroup
 import (
 	"cmp"
 	"strconv"
+	"strings"
+
+	"golang.org/x/crypto/blake2b"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/image"
@@ -21,7 +24,7 @@ func eksGroupOf(spec manifest.Field) declared.EKSGroup {
 	pool := spec.Resource()
 	group := declared.EKSGroup{
 		Name:           spec.Get("eksNodegroupName").Text(),
-		DefaultName:    cmp.Or(pool.Namespace, "default") + "_" + pool.Name,
+		DefaultName:    eksName(cmp.Or(pool.Namespace, "default"), pool.Name),
 		AMIType:        spec.Get("amiType").Text(),
 		AMIRelease:     spec.Get("amiVersion").Text(),
 		Role:           spec.Get("roleName").Text(),
@@ -50,16 +53,17 @@ func (b *builder) readManagedPool(spec manifest.Field) {
 	}
 	if launch.Exists() {
 		b.readLaunchSettings(b.object(launch))
+		b.takeAMIType(amiType)
 	} else {
 		b.readManagedImage(spec, amiType)
 	}
 	b.readCapacityType(spec.Get("capacityType"))
-	if name := b.value(spec.Get("eksNodegroupName")); name.Text != "" {
+	if name := b.value(spec.Get("eksNodegroupName")).Or(defaultGroupName(spec)); name.Text != "" {
 		b.Labels = append(b.Labels, declared.Label{Key: declared.EKSNodeGroupLabel, Value: name.Text, Place: name.Place})
 	}
 	b.readPoolNodes(spec)
 	b.placePool(spec, b.values(spec.Get("subnetIDs")))
-	b.Machine.ChoosesSubnets = spec.Get("subnetIDs").Exists()
+	b.Machine.ChoosesSubnets = b.Machine.Subnets != nil || spec.Get("subnetIDs").Text() != ""
 	b.Scaling.PoolMin = valueOf(spec.Get("scaling", "minSize"))
 	b.Scaling.PoolMax = valueOf(spec.Get("scaling", "maxSize"))
 }
@@ -98,4 +102,42 @@ func (b *builder) readCapacityType(f manifest.Field) {
 		return
 	}
 	b.Labels = append(b.Labels, label)
+}
+
+// takeAMIType is for a group with a launch template, whose amiType at most tells what the user meant.
+func (b *builder) takeAMIType(amiType declared.Value) {
+	if amiType.Text == defaultAMIType || amiType.Text == "CUSTOM" {
+		return
+	}
+	chosen := &b.Machine.Image
+	chosen.Named = cmp.Or(chosen.Named, amiType.Text)
+	if chosen.EKSType.Default {
+		chosen.EKSType = amiType
+	}
+}
+
+// defaultGroupName is empty where the pool's own name or namespace is not yet known.
+func defaultGroupName(spec manifest.Field) declared.Value {
+	pool := spec.Resource()
+	if pool.Namespace == "" || strings.HasSuffix(pool.Kind, "Template") ||
+		manifest.IsPlaceholder(pool.Namespace+pool.Name) {
+		return declared.Value{}
+	}
+	return declared.Value{Text: eksName(pool.Namespace, pool.Name), Place: pool.Get("metadata", "name").Place()}
+}
+
+// eksName is what CAPA calls a group. A long name becomes a hash, with one base-36 digit for each byte.
+func eksName(namespace, name string) string {
+	const tooLong, hashedLength, prefix = 64, 32, "capa_"
+	joined := namespace + "_" + strings.ReplaceAll(name, ".", "_")
+	if len(joined) < tooLong {
+		return joined
+	}
+	hash, _ := blake2b.New(hashedLength-len(prefix), nil) // a valid size, and no key
+	hash.Write([]byte(joined))
+	hashed := []byte(prefix)
+	for _, digit := range hash.Sum(nil) {
+		hashed = strconv.AppendInt(hashed, int64(digit%36), 36)
+	}
+	return string(hashed)
 }

@@ -70,7 +70,7 @@ func (b *builder) readProviderConfig(provider manifest.Field) {
 		if device.Get("deviceName").Text() == "" {
 			m.RootVolumeGiB = b.value(device.Get("ebs", "volumeSize"))
 		} else if device.Get("ebs").Exists() {
-			m.OtherVolumes++
+			m.OtherVolumes = append(m.OtherVolumes, declared.Volume{Device: device.Get("deviceName").Text()})
 		}
 	}
 }

@@ -23,7 +23,8 @@ func (b *builder) readAWSMachinePool(spec manifest.Field) {
 		b.Machine.Market = presence(share, declared.Spot)
 	}
 	b.placePool(spec, b.values(spec.Get("subnets"), "id"))
-	b.Machine.ChoosesSubnets = spec.Get("subnets").Exists()
+	b.Machine.ChoosesSubnets = spec.Get("subnets").Len() > 0 || spec.Get("subnets").Text() != ""
+	b.Machine.FilteredZones = b.poolFilterZones(spec.Get("subnets"))
 	b.Scaling.PoolMin = valueOf(spec.Get("minSize"))
 	b.Scaling.PoolMax = valueOf(spec.Get("maxSize"))
 }
@@ -50,4 +51,18 @@ func (b *builder) readROSAPool(spec manifest.Field) {
 func (b *builder) readPoolNodes(spec manifest.Field) {
 	b.Labels = append(b.Labels, b.labels(spec.Get("labels"), false)...)
 	b.Taints = append(b.Taints, b.taints(spec.Get("taints"))...)
+}
+
+// poolFilterZones follows CAPA, which puts the filters of all entries into one query.
+func (b *builder) poolFilterZones(subnets manifest.Field) (zones []declared.Value) {
+	for _, subnet := range subnets.Items() {
+		if subnet.Get("id").Exists() {
+			continue
+		}
+		if confined := b.filteredZones(subnet); confined != nil {
+			return confined
+		}
+		zones = []declared.Value{{}}
+	}
+	return zones
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/bundle"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/image"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/parallel"
 )
@@ -23,16 +24,17 @@ const (
 
 // Reader reads the groups of one bundle. It is safe for concurrent use.
 type Reader struct {
-	bundle   *bundle.Bundle
-	clusters parallel.Memo[*manifest.Resource, *declared.Cluster]
+	bundle       *bundle.Bundle
+	defaultImage *image.Family
+	clusters     parallel.Memo[*manifest.Resource, *declared.Cluster]
 	// The references that point at a group, rather than from it.
 	controlPlaneClusters func() map[*manifest.Resource]*manifest.Resource
 	machineAutoscalers   func() map[*manifest.Resource]*manifest.Resource
 }
 
-// NewReader makes a Reader.
-func NewReader(b *bundle.Bundle) *Reader {
-	r := &Reader{bundle: b}
+// NewReader makes a Reader. defaultImage may be nil.
+func NewReader(b *bundle.Bundle, defaultImage *image.Family) *Reader {
+	r := &Reader{bundle: b, defaultImage: defaultImage}
 	r.controlPlaneClusters = r.referrers(CoreGroup, "Cluster", "controlPlaneRef", controlPlaneGroup)
 	r.machineAutoscalers = r.referrers("autoscaling.openshift.io", "MachineAutoscaler", "scaleTargetRef", openShiftGroup)
 	return r

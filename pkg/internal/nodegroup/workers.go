@@ -46,6 +46,7 @@ func (r *Reader) topologyGroups(resource *manifest.Resource) Contents {
 func (r *Reader) beginPart(kind string, t *topology.Topology, part topology.Part) *builder {
 	b := r.begin(kind, part.Spec, part.Path)
 	b.Worker = true
+	b.Machine.FailureDomain = true
 	b.Version = valueOf(t.Version())
 	b.Name = part.Spec.Get("name").Text()
 	b.Inherited = annotationsOf(part.ClassMetadata())
@@ -60,8 +61,7 @@ func (r *Reader) worker(t *topology.Topology, worker topology.Part, cluster *dec
 	b.Labels = append(
 		b.labels(worker.ClassMetadata().Get("labels"), true),
 		b.labels(worker.Spec.Get("metadata", "labels"), true)...)
-	b.Taints = b.taints(worker.Setting("taints"))
-	b.readFailureDomains(worker.Setting("failureDomain"), worker.Setting("failureDomains"))
+	b.readMachineSpec(worker.Setting("failureDomain"), worker.Setting("failureDomains"), worker.Setting("taints"))
 
 	if problem := t.WorkerClassProblem(worker); problem != nil {
 		b.withoutTemplate(*problem)

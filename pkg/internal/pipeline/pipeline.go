@@ -48,7 +48,7 @@ type run struct {
 // Run processes resources. notes are findings from reading them.
 func Run(resources []*manifest.Resource, settings *config.Settings, mode Mode, notes ...finding.Finding) Result {
 	r := run{Settings: settings, mode: mode}
-	f := fleet.Read(resources, settings.OnlyNamespace)
+	f := fleet.Read(resources, settings.Fleet)
 	all := Result{Findings: slices.Concat(notes, f.Findings, check.Fleet(f, r.Catalog))}
 	var refusals []finding.Finding
 	if mode >= Check {

@@ -93,7 +93,7 @@ func (inv *inventory) describe(g *fleet.Group) *NodeGroup {
 			out.Spot = new(m.Market.Text == declared.Spot)
 		}
 		if !m.Image.Custom() || g.Declared.Manager == declared.OpenShift {
-			out.traits.bottlerocket = new(m.Image.Family == image.Bottlerocket)
+			out.traits.bottlerocket = new(m.Image.Family.Name == image.Bottlerocket.Name)
 		}
 	}
 	n := g.Node

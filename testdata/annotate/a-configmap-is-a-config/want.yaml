@@ -3,10 +3,10 @@ kind: MachineDeployment
 metadata:
   name: w
   annotations:
-    capa-annotator.io/managed: v1:4c5ahy,7qybdp,ajthc6,dn7wo7,fwuf7a,m7mjvu,pdl7rz,qewbk4,rhqjc4,rycsbp,ts5ys2
+    capa-annotator.io/managed: v1:4c5ahy,4ss5ui,7qybdp,ajthc6,dn7wo7,fwuf7a,m7mjvu,pdl7rz,rhqjc4,rkscrd,ts5ys2
     capacity.cluster-autoscaler.kubernetes.io/cpu: "2"
     capacity.cluster-autoscaler.kubernetes.io/csi-driver: ebs.csi.aws.com=26
-    capacity.cluster-autoscaler.kubernetes.io/ephemeral-disk: 17510Mi
+    capacity.cluster-autoscaler.kubernetes.io/ephemeral-disk: 17680Mi
     capacity.cluster-autoscaler.kubernetes.io/labels: kubernetes.io/arch=amd64,kubernetes.io/os=linux,node.kubernetes.io/instance-type=m5.large,topology.kubernetes.io/region=eu-west-1
     capacity.cluster-autoscaler.kubernetes.io/memory: 7477Mi
 spec:

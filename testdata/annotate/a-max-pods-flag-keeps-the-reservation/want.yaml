@@ -3,11 +3,11 @@ kind: MachineDeployment
 metadata:
   name: w
   annotations:
-    capa-annotator.io/managed: v1:3h2k6m,4gidny,7wzyg5,ajthc6,d4vp77,f5dloj,m7mjvu,rhqjc4,rrxm4a
+    capa-annotator.io/managed: v1:4gidny,7wzyg5,ajthc6,f5dloj,gta6wm,m7mjvu,rhqjc4,rrxm4a,v4jbpi
     capacity.cluster-autoscaler.kubernetes.io/cpu: 1930m
     capacity.cluster-autoscaler.kubernetes.io/labels: kubernetes.io/arch=amd64,kubernetes.io/os=linux,node.kubernetes.io/instance-type=m5.large
     capacity.cluster-autoscaler.kubernetes.io/maxPods: "110"
-    capacity.cluster-autoscaler.kubernetes.io/memory: 6788Mi
+    capacity.cluster-autoscaler.kubernetes.io/memory: 6938Mi
 spec:
   clusterName: demo
   template:

@@ -4,7 +4,7 @@ metadata:
   name: w
   annotations:
     capa-annotator.io/instance-type: c5.large
-    capa-annotator.io/managed: v1:fwuf7a,kpvfhz,m7mjvu,oaeks4,rhqjc4,s4nt7q
+    capa-annotator.io/managed: v1:fwuf7a,kpvfhz,m7mjvu,rhqjc4,s4nt7q
     capacity.cluster-autoscaler.kubernetes.io/cpu: "2"
     capacity.cluster-autoscaler.kubernetes.io/labels: kubernetes.io/arch=amd64,kubernetes.io/os=linux,node.kubernetes.io/instance-type=c5.large
     capacity.cluster-autoscaler.kubernetes.io/memory: 4096Mi

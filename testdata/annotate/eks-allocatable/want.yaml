@@ -3,13 +3,13 @@ kind: MachineDeployment
 metadata:
   name: w
   annotations:
-    capa-annotator.io/managed: v1:3h2k6m,64nsby,ajthc6,d4vp77,dn7wo7,f5dloj,hroxlz,m7mjvu,mmt6hl,neh3my,ntz64t,orhgn7,rhqjc4,rrxm4a,tad2sm
+    capa-annotator.io/managed: v1:64nsby,7zy52t,ajthc6,dn7wo7,f5dloj,gta6wm,hroxlz,m7mjvu,neh3my,orhgn7,os6p4k,rhqjc4,rrxm4a,tad2sm,v4jbpi
     capacity.cluster-autoscaler.kubernetes.io/cpu: 1930m
     capacity.cluster-autoscaler.kubernetes.io/csi-driver: ebs.csi.aws.com=26
-    capacity.cluster-autoscaler.kubernetes.io/ephemeral-disk: 17292Mi
+    capacity.cluster-autoscaler.kubernetes.io/ephemeral-disk: 17396Mi
     capacity.cluster-autoscaler.kubernetes.io/labels: kubernetes.io/arch=amd64,kubernetes.io/os=linux,node.kubernetes.io/instance-type=m5.large
     capacity.cluster-autoscaler.kubernetes.io/maxPods: "29"
-    capacity.cluster-autoscaler.kubernetes.io/memory: 6788Mi
+    capacity.cluster-autoscaler.kubernetes.io/memory: 6938Mi
     machine.openshift.io/GPU: "0"
     machine.openshift.io/memoryMb: "8192"
     machine.openshift.io/vCPU: "2"

@@ -3,11 +3,11 @@ kind: MachineDeployment
 metadata:
   name: w
   annotations:
-    capa-annotator.io/managed: v1:35avlf,66udg4,74ss2d,ajthc6,gz3vwj,jjpneq,klauhz,lian24,m4cqrh,m7mjvu,rhqjc4,tbsrlr,xjiqjq
+    capa-annotator.io/managed: v1:35avlf,4tztwu,74ss2d,ajthc6,jjpneq,klauhz,lian24,m4cqrh,m7mjvu,rhqjc4,rhxcgy,tbsrlr,xjiqjq
     capacity.cluster-autoscaler.kubernetes.io/cpu: 1800m
     capacity.cluster-autoscaler.kubernetes.io/labels: a=b,kubernetes.io/arch=amd64,kubernetes.io/os=linux,node.kubernetes.io/instance-type=m5.large
     capacity.cluster-autoscaler.kubernetes.io/maxPods: "40"
-    capacity.cluster-autoscaler.kubernetes.io/memory: 6388Mi
+    capacity.cluster-autoscaler.kubernetes.io/memory: 6538Mi
     capacity.cluster-autoscaler.kubernetes.io/taints: a:NoSchedule
 spec:
   clusterName: demo

@@ -3,11 +3,11 @@ kind: MachineDeployment
 metadata:
   name: w
   annotations:
-    capa-annotator.io/managed: v1:4uklpa,6kvddb,774mek,ajthc6,fwuf7a,gruaql,jkiwbm,m7mjvu,rhqjc4,zrl5wv
+    capa-annotator.io/managed: v1:4uklpa,6kvddb,774mek,ajthc6,fwuf7a,jkiwbm,m7mjvu,rhqjc4
     capacity.cluster-autoscaler.kubernetes.io/cpu: "2"
     capacity.cluster-autoscaler.kubernetes.io/labels: kubernetes.io/arch=amd64,kubernetes.io/os=linux,node.kubernetes.io/instance-type=m5.large
     capacity.cluster-autoscaler.kubernetes.io/memory: 8192Mi
-    capacity.cluster-autoscaler.kubernetes.io/taints: flag:NoExecute,machine=1:NoSchedule,registered:PreferNoSchedule
+    capacity.cluster-autoscaler.kubernetes.io/taints: flag:NoExecute,machine=1:NoSchedule
 spec:
   clusterName: demo
   template:

@@ -3,7 +3,7 @@ kind: MachineDeployment
 metadata:
   name: w
   annotations:
-    capacity.cluster-autoscaler.kubernetes.io/taints: gpu=true:NoSchedule
+    capacity.cluster-autoscaler.kubernetes.io/maxPods: "110"
 spec:
   clusterName: demo
   selector: {}

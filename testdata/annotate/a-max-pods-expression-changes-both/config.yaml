@@ -1,8 +1,0 @@
-apiVersion: capa-annotator.io/v1
-kind: CapacityAnnotator
-metadata:
-  name: capacity
-spec:
-  resources: allocatable
-  dialects:
-  - autoscaler
