@@ -27,6 +27,9 @@ func main() {
 			log.Fatal(err)
 		}
 	}
+	if err := b.compareShapes(); err != nil {
+		log.Fatal(err)
+	}
 	fmt.Print("\n| Ratio | Measured | Target | |\n|---|---|---|---|\n" + b.verdicts)
 	if b.missed {
 		os.Exit(1)

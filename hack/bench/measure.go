@@ -22,8 +22,8 @@ type program struct {
 }
 
 type cost struct {
-	time time.Duration
-	mib  float64
+	time, cpu time.Duration
+	mib       float64
 }
 
 // trial is a program on an input. Its cost is the mean of its repeats.
@@ -40,9 +40,10 @@ func (t trial) sample() (cost, error) {
 		if err != nil {
 			return cost{}, err
 		}
-		sum = cost{time: sum.time + c.time, mib: sum.mib + c.mib}
+		sum = cost{time: sum.time + c.time, cpu: sum.cpu + c.cpu, mib: sum.mib + c.mib}
 	}
-	return cost{time: sum.time / time.Duration(t.repeats), mib: sum.mib / float64(t.repeats)}, nil
+	repeats := time.Duration(t.repeats)
+	return cost{time: sum.time / repeats, cpu: sum.cpu / repeats, mib: sum.mib / float64(t.repeats)}, nil
 }
 
 // measure gives each trial's medians. The trials take turns, so that a machine
@@ -61,7 +62,7 @@ func measure(trials []trial, rounds int) ([]cost, error) {
 	medians := make([]cost, len(trials))
 	for i, costs := range samples {
 		slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.time, b.time) })
-		medians[i].time = costs[rounds/2].time
+		medians[i] = costs[rounds/2]
 		slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.mib, b.mib) })
 		medians[i].mib = costs[rounds/2].mib
 	}
@@ -84,6 +85,7 @@ func (p program) run(input string, output io.Writer) (cost, error) {
 		return cost{}, fmt.Errorf("%s: %w", p.name, err)
 	}
 	c := cost{time: time.Since(start), mib: float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024}
+	c.cpu = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	if runtime.GOOS == "darwin" { // which counts in bytes
 		c.mib /= 1024
 	}

@@ -16,7 +16,12 @@ import (
 )
 
 // Check judges a resource by its CRD's schema and by its webhook's rules.
-func Check(r *manifest.Resource) []finding.Finding {
+func Check(r *manifest.Resource) []finding.Finding { return check(r, true) }
+
+// CheckUnpatched is for a class's template, which is stored as it is, and makes machines only once it is patched.
+func CheckUnpatched(r *manifest.Resource) []finding.Finding { return check(r, false) }
+
+func check(r *manifest.Resource, makesMachines bool) []finding.Finding {
 	j := &judge{findings: schema.Check(r)}
 	j.metadata(r)
 	switch spec := r.Spec(); {
@@ -24,6 +29,15 @@ func Check(r *manifest.Resource) []finding.Finding {
 		j.group(r)
 	case r.Kind == "AWSMachineTemplate":
 		j.machineTemplate(spec)
+		if makesMachines {
+			j.suffix = " (the template is admitted, and each machine is refused at scale-up)"
+			j.machine(spec)
+		}
+	case r.Kind == "ClusterClass":
+		j.class(r)
+	case r.Kind == "Cluster":
+		j.topology(spec.Get("topology"))
+	case !makesMachines && strings.Contains(r.Kind, "Pool"): // no webhook sees a pool's template
 	case strings.HasPrefix(r.Kind, "AWSMachinePool"):
 		j.machinePool(spec)
 	case strings.HasPrefix(r.Kind, "AWSManagedMachinePool"):

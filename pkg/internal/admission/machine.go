@@ -33,8 +33,6 @@ func (j *judge) machineTemplate(spec manifest.Field) {
 	j.spotWithReservation(spec)
 	j.tags(spec.Get("additionalTags"))
 
-	j.suffix = " (the template is admitted, and each machine is refused at scale-up)"
-	j.machine(spec)
 }
 
 func isKeyName(name string) bool {

@@ -2,7 +2,11 @@ package annotation
 
 import (
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/catalog"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
@@ -172,7 +176,8 @@ func (r *reconciler) keeps(e Entry, wanted []Entry, place finding.Place) bool {
 		return true
 	case !r.before.has(e, "") || e.Key == GPUCount && r.countIsTheirs:
 		return r.usersEntryStays(e, wanted, place)
-	case r.fromUnreadBootstrap(e) && (!isList(e.Key) || !slices.ContainsFunc(wanted, e.sameSubject)):
+	case r.fromUnreadBootstrap(e) && (!isList(e.Key) || !slices.ContainsFunc(wanted, e.sameSubject)),
+		r.fromMissingResource(e, slices.ContainsFunc(wanted, e.sameSubject)):
 		r.carryRecord(e)
 		return true
 	}
@@ -247,4 +252,39 @@ func (r *reconciler) write(key, value string) {
 	case value != "" && (value != existing.Text || existing.Unquoted):
 		r.change.Set[key] = value
 	}
+}
+
+// fromMissingResource reports whether our entry came from a cluster, a template or a class that the input lacks.
+func (r *reconciler) fromMissingResource(e Entry, isDerived bool) bool {
+	g := r.group
+	lacksNetwork := g.Cluster.Network == nil && g.Manager != declared.OpenShift
+	isZone := e.Key == Labels && strings.HasSuffix(e.name, "/zone")
+	switch {
+	case e.Key != Labels && !r.options.AutoscalerDialect:
+		return false
+	case e.Key == MaxPods: // the control plane may turn prefix delegation on
+		return lacksNetwork && g.Kubelet.ByService && r.before.has(e, r.hardwareBasis(MaxPods))
+	case isDerived:
+		return false
+	case e.Key == Labels && e.name == corev1.LabelTopologyRegion:
+		return lacksNetwork
+	case isZone && lacksNetwork && g.Machine.Subnets != nil:
+		return true
+	case isZone || e.Key == Disk:
+		return !g.Machine.Known
+	}
+	// A generated group's lists repeat its class's entries.
+	return g.GeneratedFor != "" && (e.Key == Labels || e.Key == Taints)
+}
+
+// After gives the group's own annotations once the change is made.
+func (c Change) After(g *declared.Group) map[string]string {
+	after := map[string]string{}
+	for key, value := range g.Annotations {
+		if !slices.Contains(c.Remove, key) {
+			after[key] = value.Text
+		}
+	}
+	maps.Copy(after, c.Set)
+	return after
 }

@@ -41,9 +41,12 @@ type Group struct {
 	Whole bool
 	// Live says that the group was read from a cluster, and not from git.
 	Live bool
-	// GeneratedFor names the worker that Cluster API made the group for.
+	// GeneratedFor names the worker that Cluster API made the group for, and Generated is that group of a worker.
 	GeneratedFor string
-	Cluster      *Cluster
+	Generated    *Group
+	// TemplateChangedBy gives a template of a worker's that its class would patch otherwise under other annotations.
+	TemplateChangedBy func(annotations map[string]string) *manifest.Resource
+	Cluster           *Cluster
 
 	// Annotations are the group's own, and Inherited those of a worker's class.
 	Annotations, Inherited map[string]Value

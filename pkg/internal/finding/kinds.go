@@ -40,9 +40,14 @@ var (
 		"The ClusterClass, or the worker's class in it, is not in the input.",
 	)
 	VariableMissing = advisory("variable-missing", Error, "A variable that the ClusterClass needs has no value.")
-	PatchFailed     = advisory("patch-failed", Error, "A ClusterClass patch cannot be applied.")
-	PatchExternal   = advisory("patch-external", Warning, "A webhook patches the templates, so the node cannot be known.")
-	OverlayChanges  = advisory(
+	VariableInvalid = advisory(
+		"variable-invalid",
+		Error,
+		"The class does not define the variable, or its schema refuses the value.",
+	)
+	PatchFailed    = advisory("patch-failed", Error, "A ClusterClass patch cannot be applied.")
+	PatchExternal  = advisory("patch-external", Warning, "A webhook patches the templates, so the node cannot be known.")
+	OverlayChanges = advisory(
 		"overlay-changes-node",
 		Warning,
 		"A kustomize patch changes what the annotations came from.",
@@ -57,7 +62,7 @@ var Kinds = []*Kind{
 	Placeholder, InputInvalid, ConfigInvalid,
 	AnnotationDiffers, AnnotationReplaced, AnnotationInvalid, AnnotationStale,
 	SchemaInvalid, AdmissionRejected, LaunchRefused,
-	FieldInvalid, BootstrapUnread, ClassMissing, VariableMissing, PatchFailed, PatchExternal,
+	FieldInvalid, BootstrapUnread, ClassMissing, VariableMissing, VariableInvalid, PatchFailed, PatchExternal,
 	OverlayChanges, FileSkipped, ScaledExternally,
 }
 

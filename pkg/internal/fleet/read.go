@@ -27,6 +27,7 @@ func Read(resources []*manifest.Resource, options Options) *Fleet {
 	for _, contents := range parallel.Map(resources, r.contents) {
 		r.addContents(contents)
 	}
+	r.Groups = joinGenerated(r.Groups)
 	r.owners = newOwners()
 	for _, resource := range resources {
 		r.addCluster(resource)

@@ -163,10 +163,8 @@ func (f Field) Place() finding.Place {
 	if f.resource.embedding != nil {
 		return f.resource.embedding.placeOf(f.path, f.line)
 	}
-	for _, origin := range slices.Backward(f.resource.origins) {
-		if rest, ok := strings.CutPrefix(f.path, origin.path); ok && (rest == "" || rest[0] == '.' || rest[0] == '[') {
-			return origin.place
-		}
+	if origin := f.resource.originOf(f.path); origin.number > 0 {
+		return origin.from.Place()
 	}
 	place := finding.Place{Resource: &f.resource.Resource, Field: f.path}
 	if !f.resource.hosted {

@@ -4,20 +4,20 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/syntax"
 )
 
 // Origin says where a patch took a value from.
 type Origin struct {
-	// Pointer is the JSON pointer that the patch wrote to.
-	Pointer string
-	Place   finding.Place
+	// Steps lead to the value that the patch wrote.
+	Steps []string
+	From  Field
 }
 
+// origin is numbered, since a later patch of a block overrides an earlier one inside it.
 type origin struct {
-	path  string
-	place finding.Place
+	number int
+	from   Field
 }
 
 // Patched returns the resource with other content, given as JSON. Its fields
@@ -30,31 +30,46 @@ func (r *Resource) Patched(content []byte, origins []Origin) (*Resource, error) 
 	takeLines(&root, r.root, r.root.Line)
 	patched := *r
 	patched.root = &root
-	patched.origins = nil
 	patched.Segment = nil
-	for _, o := range origins {
-		patched.origins = append(patched.origins, origin{path: patched.at(o.Pointer).path, place: o.Place})
+	patched.Unpatched = r
+	patched.origins = make(map[string]origin, len(origins))
+	for i, o := range origins {
+		patched.origins[pathOf(o.Steps)] = origin{number: i + 1, from: o.From}
 	}
 	return &patched, nil
 }
 
-var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
-
-func (r *Resource) at(pointer string) Field {
-	f := r.Root()
-	for _, step := range PointerSteps(pointer) {
-		items := f.Items()
-		i, err := strconv.Atoi(step)
-		if step == "-" {
-			i, err = len(items)-1, nil
-		}
-		if err == nil && i >= 0 && i < len(items) {
-			f = items[i]
+func pathOf(steps []string) string {
+	var path strings.Builder
+	for _, step := range steps {
+		if _, err := strconv.Atoi(step); err == nil {
+			path.WriteString("[" + step + "]")
 		} else {
-			f = f.Get(step)
+			writeKey(&path, step)
 		}
 	}
-	return f
+	return path.String()
+}
+
+// originOf gives the last patch that wrote the field or a block around it. Its number is 0 if none did.
+func (r *Resource) originOf(path string) (last origin) {
+	for end := len(path); end > 0 && r.origins != nil; end = strings.LastIndexAny(path[:end], ".[") {
+		if o := r.origins[path[:end]]; o.number > last.number {
+			last = o
+		}
+	}
+	return last
+}
+
+var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
+
+// PointerSteps splits a JSON pointer into its keys and indexes.
+func PointerSteps(pointer string) []string {
+	steps := strings.Split(pointer, "/")[1:]
+	for i, step := range steps {
+		steps[i] = pointerEscapes.Replace(step)
+	}
+	return steps
 }
 
 func takeLines(n, from *syntax.Node, parentLine int32) {
@@ -71,13 +86,4 @@ func takeLines(n, from *syntax.Node, parentLine int32) {
 		}
 		takeLines(&n.Kids[i], counterpart, n.Line)
 	}
-}
-
-// PointerSteps splits a JSON pointer into its keys and indexes.
-func PointerSteps(pointer string) []string {
-	steps := strings.Split(pointer, "/")[1:]
-	for i, step := range steps {
-		steps[i] = pointerEscapes.Replace(step)
-	}
-	return steps
 }

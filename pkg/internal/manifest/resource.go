@@ -26,7 +26,9 @@ type Resource struct {
 	Steps   []string
 	// hosted says that the lines are a host's, and not those of the user's file.
 	hosted  bool
-	origins []origin
+	origins map[string]origin
+	// Unpatched is the resource that this one was patched from, or nil.
+	Unpatched *Resource
 	// embedding is set for a document inside a string.
 	embedding *embedding
 }

@@ -146,7 +146,7 @@ func LabelFault(key, value string) string {
 
 // addedLabels are those that Cluster API and the image add by themselves.
 func addedLabels(m machine) (labels []Label) {
-	if spot := m.group.Machine.Interruptible; spot.Text != "" {
+	if spot := m.group.Machine.Interruptible; spot.Known() {
 		labels = append(labels, Label{Key: clusterv1.InterruptibleLabel, Source: Source{Place: spot.Place}})
 	}
 	since := m.image.LabelsNVIDIASince

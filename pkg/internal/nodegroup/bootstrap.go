@@ -57,6 +57,8 @@ func (b *builder) readBootstrapConfig(ref bundle.Ref) {
 	case config == nil:
 		b.fail(fatal(problem))
 		b.Kubelet.Unread = problem.Message
+	case placeholderAmong(config.Spec(), config.Spec().Get("joinConfiguration")).Exists():
+		b.Kubelet.Unread = "the bootstrap config depends on a value that is not known"
 	default:
 		b.Sources = append(b.Sources, config)
 		spec := config.Spec()

@@ -51,10 +51,13 @@ func (r *Reader) readCluster(resource *manifest.Resource) *declared.Cluster {
 		}
 	}
 	infrastructure := resource.Get("spec", "infrastructureRef", "kind").Text()
-	if t := topology.Of(r.bundle, resource); t != nil {
+	if t := r.topologies.Of(resource); t != nil {
 		c.ControlPlaneKind = cmp.Or(c.ControlPlaneKind, strings.TrimSuffix(t.ControlPlane().Ref().Kind, "Template"))
 		infrastructure = cmp.Or(infrastructure, t.Infrastructure().Ref().Kind)
-		if c.Network == nil && t.ExternalPatch() == "" {
+		if t.Class() != nil {
+			c.Sources = append(c.Sources, t.Class())
+		}
+		if t.ExternalPatch() == "" {
 			readTopologyNetwork(c, t)
 		}
 	}
@@ -63,20 +66,25 @@ func (r *Reader) readCluster(resource *manifest.Resource) *declared.Cluster {
 	return c
 }
 
+// readTopologyNetwork patches the cluster's own templates, since a failure there blocks every worker.
 func readTopologyNetwork(c *declared.Cluster, t *topology.Topology) {
 	for _, part := range []topology.Part{t.ControlPlane(), t.Infrastructure()} {
 		ref := part.Ref()
-		kind := strings.TrimSuffix(ref.Kind, "Template")
-		if c.Network != nil || !hasNetwork(ref.Group, kind) {
+		if ref.Kind == "" {
 			continue
 		}
-		template, problem := t.Template(part, ref)
-		if template != nil {
-			c.Network = readNetwork(kind, template.Spec())
-			c.Sources = append(c.Sources, template)
-			c.Network.Version = valueOf(t.Version()).Or(c.Network.Version)
-		} else if fatal(problem) != nil {
+		patched := t.Template(part, ref)
+		c.Findings = append(c.Findings, patched.Doubts...)
+		if problem := fatal(patched.Problem); problem != nil {
 			c.Findings = append(c.Findings, *problem)
+		}
+		if patched.Resource == nil {
+			continue
+		}
+		c.Sources = append(c.Sources, patched.Resource)
+		if kind := strings.TrimSuffix(ref.Kind, "Template"); c.Network == nil && hasNetwork(ref.Group, kind) {
+			c.Network = readNetwork(kind, patched.Resource.Spec())
+			c.Network.Version = valueOf(t.Version()).Or(c.Network.Version)
 		}
 	}
 }

@@ -139,6 +139,11 @@ func (b *builder) readInfrastructure(ref bundle.Ref) {
 		b.withoutTemplate(*problem)
 		return
 	}
+	if hidden := placeholderAmong(resource.Spec(), resource.Spec().Get("awsLaunchTemplate")); hidden.Exists() {
+		b.withoutTemplate(finding.Placeholder.At(hidden.Place(), "the machines' spec depends on %q, which is not filled in; "+
+			"name the type with the annotation %s", hidden.Text(), declared.InstanceTypeAnnotation))
+		return
+	}
 	b.Machine.Known = true
 	b.Sources = append(b.Sources, resource)
 	b.InfrastructureAnnotations = annotationsOf(resource.Get("metadata"))

@@ -73,6 +73,9 @@ func presence(f manifest.Field, text string) declared.Value {
 	if !f.Exists() {
 		return declared.Value{}
 	}
+	if manifest.IsPlaceholder(f.Text()) { // it may stand for nothing
+		text = f.Text()
+	}
 	return declared.Value{Text: text, Place: f.Place()}
 }
 
@@ -131,4 +134,14 @@ func annotationsOf(metadata manifest.Field) map[string]declared.Value {
 
 func (r *fields) orDefault(f manifest.Field, fallback string) declared.Value {
 	return r.value(f).Or(declared.Value{Text: fallback, Place: f.Place(), Default: true})
+}
+
+// placeholderAmong gives the first of some blocks that a placeholder stands for.
+func placeholderAmong(blocks ...manifest.Field) manifest.Field {
+	for _, block := range blocks {
+		if manifest.IsPlaceholder(block.Text()) {
+			return block
+		}
+	}
+	return manifest.Field{}
 }

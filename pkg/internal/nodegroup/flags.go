@@ -32,6 +32,9 @@ func lastFlag(flags []flag, name string) declared.Value {
 // flagMap reads a mapping of names to values, or a list of {name, value}.
 func (b *builder) flagMap(f manifest.Field) (flags []flag) {
 	for _, item := range f.Items() {
+		if manifest.IsPlaceholder(item.Text() + item.Get("name").Text()) {
+			b.unfollowed("an argument that is not known", item)
+		}
 		flags = append(flags, newFlag(item.Get("name").Text(), b.value(item.Get("value"))))
 	}
 	if f.IsList() {

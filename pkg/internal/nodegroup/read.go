@@ -11,6 +11,7 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/image"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/parallel"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/topology"
 )
 
 // The API groups that are read.
@@ -25,6 +26,7 @@ const (
 // Reader reads the groups of one bundle. It is safe for concurrent use.
 type Reader struct {
 	bundle       *bundle.Bundle
+	topologies   *topology.Reader
 	defaultImage *image.Family
 	clusters     parallel.Memo[*manifest.Resource, *declared.Cluster]
 	// The references that point at a group, rather than from it.
@@ -34,7 +36,7 @@ type Reader struct {
 
 // NewReader makes a Reader. defaultImage may be nil.
 func NewReader(b *bundle.Bundle, defaultImage *image.Family) *Reader {
-	r := &Reader{bundle: b, defaultImage: defaultImage}
+	r := &Reader{bundle: b, topologies: &topology.Reader{Bundle: b}, defaultImage: defaultImage}
 	r.controlPlaneClusters = r.referrers(CoreGroup, "Cluster", "controlPlaneRef", controlPlaneGroup)
 	r.machineAutoscalers = r.referrers("autoscaling.openshift.io", "MachineAutoscaler", "scaleTargetRef", openShiftGroup)
 	return r

@@ -17,12 +17,12 @@ var workerKinds = map[topology.Role]string{
 
 // topologyGroups reads the control plane and the workers that a Cluster gets from its class.
 func (r *Reader) topologyGroups(resource *manifest.Resource) Contents {
-	t := topology.Of(r.bundle, resource)
+	t := r.topologies.Of(resource)
 	if t == nil {
 		return Contents{}
 	}
 	cluster := r.Cluster(resource)
-	contents := Contents{Network: cluster.Network, Findings: slices.Clone(cluster.Findings)}
+	contents := Contents{Network: cluster.Network}
 	controlPlane := t.ControlPlane()
 	if ref := controlPlane.Ref("machineInfrastructure"); isAWS(ref) && t.ExternalPatch() == "" {
 		b := r.beginPart(declared.ControlPlane, t, controlPlane)
@@ -38,7 +38,7 @@ func (r *Reader) topologyGroups(resource *manifest.Resource) Contents {
 		}
 	}
 	if len(contents.Groups) > 0 {
-		contents.Findings = append(contents.Findings, t.MissingVariables()...)
+		contents.Findings = slices.Concat(cluster.Findings, t.CheckVariables())
 	}
 	return contents
 }
@@ -46,11 +46,15 @@ func (r *Reader) topologyGroups(resource *manifest.Resource) Contents {
 func (r *Reader) beginPart(kind string, t *topology.Topology, part topology.Part) *builder {
 	b := r.begin(kind, part.Spec, part.Path)
 	b.Worker = true
-	b.Machine.FailureDomain = true
-	b.Version = valueOf(t.Version())
 	b.Name = part.Spec.Get("name").Text()
+	b.Version = valueOf(t.Version())
 	b.Inherited = annotationsOf(part.ClassMetadata())
-	b.resolve = func(ref bundle.Ref) (*manifest.Resource, *finding.Finding) { return t.Template(part, ref) }
+	b.Machine.FailureDomain = true
+	b.resolve = func(ref bundle.Ref) (*manifest.Resource, *finding.Finding) {
+		patched := t.Template(part, ref)
+		b.findings = append(b.findings, patched.Doubts...)
+		return patched.Resource, patched.Problem
+	}
 	return b
 }
 
@@ -62,7 +66,6 @@ func (r *Reader) worker(t *topology.Topology, worker topology.Part, cluster *dec
 		b.labels(worker.ClassMetadata().Get("labels"), true),
 		b.labels(worker.Spec.Get("metadata", "labels"), true)...)
 	b.readMachineSpec(worker.Setting("failureDomain"), worker.Setting("failureDomains"), worker.Setting("taints"))
-
 	if problem := t.WorkerClassProblem(worker); problem != nil {
 		b.withoutTemplate(*problem)
 		b.Kubelet.Unread = "the worker's class is not in the input"
@@ -74,6 +77,7 @@ func (r *Reader) worker(t *topology.Topology, worker topology.Part, cluster *dec
 		b.Kubelet.Unread = "an external patch may change the bootstrap config"
 	} else {
 		b.readMachines(worker.Ref("infrastructure"), worker.Ref("bootstrap"))
+		b.TemplateChangedBy = func(annotations map[string]string) *manifest.Resource { return t.ChangedBy(worker, annotations) }
 	}
 	return b.finish()
 }

@@ -14,7 +14,7 @@ import (
 
 // admissionFindings judges, once, each resource that a group depends on.
 func admissionFindings(f *fleet.Fleet, resources []*manifest.Resource) []finding.Finding {
-	var needed []*manifest.Resource
+	var used, unpatched []*manifest.Resource
 	seen := map[*manifest.Resource]bool{}
 	for _, g := range slices.Concat(f.Groups, f.ControlPlanes) {
 		if annotation.Skipped(g.Declared) {
@@ -23,11 +23,21 @@ func admissionFindings(f *fleet.Fleet, resources []*manifest.Resource) []finding
 		for _, r := range slices.Concat(g.Declared.Sources, g.Declared.Cluster.Sources) {
 			if !seen[r] {
 				seen[r] = true
-				needed = append(needed, r)
+				used = append(used, r)
 			}
 		}
 	}
-	return slices.Concat(append(parallel.Map(needed, admission.Check), parallel.Map(resources, schema.CheckKinds)...)...)
+	for _, r := range used {
+		if r.Unpatched != nil && !seen[r.Unpatched] {
+			seen[r.Unpatched] = true
+			unpatched = append(unpatched, r.Unpatched)
+		}
+	}
+	return slices.Concat(slices.Concat(
+		parallel.Map(used, admission.Check),
+		parallel.Map(unpatched, admission.CheckUnpatched),
+		parallel.Map(resources, schema.CheckKinds),
+	)...)
 }
 
 // unreported drops the findings on a field that already has an error, so that a fault keeps its own code.

@@ -31,7 +31,7 @@ func Build(f *fleet.Fleet, types *catalog.Catalog) Report {
 	}
 	rest := &inventory{Cluster: &Cluster{}, catalog: types}
 	of := func(cluster *finding.Resource) *inventory { return cmp.Or(byResource[cluster], rest) }
-	for _, g := range withoutGenerated(f.Groups) {
+	for _, g := range f.Groups {
 		of(g.Declared.Cluster.Resource).addGroup(g)
 	}
 	for _, c := range f.Compute {

@@ -2,14 +2,12 @@ package report
 
 import (
 	"cmp"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/annotation"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/catalog"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/fleet"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/image"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
@@ -21,25 +19,6 @@ type source struct {
 	node *node.Node
 	// names are those that its nodes may know it by.
 	names []string
-}
-
-// withoutGenerated drops the workers whose generated groups are in the input
-// too, as in a dump, so that none counts twice.
-func withoutGenerated(groups []*fleet.Group) []*fleet.Group {
-	type worker struct {
-		cluster    *finding.Resource
-		kind, name string
-	}
-	generated := map[worker]bool{}
-	for _, g := range groups {
-		if g.Declared.GeneratedFor != "" {
-			generated[worker{cluster: g.Declared.Cluster.Resource, kind: g.Declared.Kind, name: g.Declared.GeneratedFor}] = true
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(groups), func(g *fleet.Group) bool {
-		return g.Declared.Worker &&
-			generated[worker{cluster: g.Declared.Cluster.Resource, kind: g.Declared.Kind, name: g.Declared.Name}]
-	})
 }
 
 func (inv *inventory) addGroup(g *fleet.Group) {
@@ -55,6 +34,9 @@ func (inv *inventory) addGroup(g *fleet.Group) {
 	inv.setScaling(out, verdict, reason)
 	if g.Declared.Worker {
 		out.source.names = append(out.source.names, g.Declared.Cluster.Name+"-"+g.Declared.Name)
+	}
+	if generated := g.Declared.Generated; generated != nil {
+		out.source.names = append(out.source.names, generated.Name, generated.EKSGroup.Name)
 	}
 	switch g.Declared.Manager {
 	case declared.ROSA:

@@ -61,8 +61,11 @@ func Check(r *manifest.Resource) []finding.Finding {
 	if s == nil {
 		return unserved(r)
 	}
-	defaulted, _ := s.Extensions.GetBool("x-has-defaulting-webhook")
-	w := walk{blocksOptional: true, zeroesFilled: defaulted, emptiesDropped: strings.HasSuffix(r.APIVersion, "/v1beta1")}
+	w := walk{
+		blocksOptional: true,
+		zeroesFilled:   s.HasDefaultingWebhook(),
+		emptiesDropped: strings.HasSuffix(r.APIVersion, "/v1beta1"),
+	}
 	w.visit(r.Root(), s, false)
 	var findings []finding.Finding
 	for _, fault := range w.faults {

@@ -80,7 +80,7 @@ func (c *converter) alias(from *yaml.Node, depth int) Node {
 	case !target.done:
 		return c.fail(from, fmt.Errorf("the alias *%s is inside its own anchor", from.Value))
 	case c.aliased > maxAliased:
-		return c.fail(from, errTooAliased)
+		return c.fail(from, ErrTooAliased)
 	case c.deepest > maxDepth:
 		return c.fail(from, errTooDeep)
 	}

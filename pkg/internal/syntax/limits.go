@@ -12,6 +12,7 @@ const (
 )
 
 var (
-	errTooDeep    = fmt.Errorf("values are nested deeper than the limit of %d", maxDepth)
-	errTooAliased = fmt.Errorf("aliases expand beyond the limit of %d values", maxAliased)
+	errTooDeep = fmt.Errorf("values are nested deeper than the limit of %d", maxDepth)
+	// ErrTooAliased is the cause of an Error for aliases that expand too far.
+	ErrTooAliased = fmt.Errorf("aliases expand beyond the limit of %d values", maxAliased)
 )

@@ -1,76 +1,109 @@
 package topology
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
-	jsonpatch "github.com/evanphx/json-patch/v5"
-
+	"github.com/capa-annotator/capa-annotator/pkg/internal/bundle"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/render"
 )
 
-// patcher applies a class's inline patches to one template.
+// maxTemplateSize is past what etcd would store.
+const maxTemplateSize = 2 << 20
+
+// Patched is a template as a part of a topology gets it.
+type Patched struct {
+	// Resource is nil if Problem says why.
+	Resource *manifest.Resource
+	Problem  *finding.Finding
+	// Doubts are patches that fail unless a CRD or a webhook that is not known fills in their path.
+	Doubts []finding.Finding
+}
+
+// patcher applies a class's inline patches to one template, as Cluster API's engine does.
 type patcher struct {
 	*Topology
-	part       Part
-	template   *manifest.Resource
-	apiVersion string
+	part     Part
+	template *manifest.Resource
+	stored   *stored
 
 	// The rest is set once a patch selects the template.
 	variables *variables
-	content   []byte
+	content   object
+	size      int
 	origins   []manifest.Origin
+	doubts    []finding.Finding
 }
 
-func (p *patcher) run() (*manifest.Resource, *finding.Finding) {
-	for _, patch := range p.classSpec.Get("patches").Items() {
-		if problem := p.applyPatch(patch); problem != nil {
-			return nil, problem
+// Template gives the template that a reference of the class means, as patched for a part.
+func (t *Topology) Template(part Part, ref bundle.Ref) Patched {
+	template, problem := t.bundle.Resolve(ref)
+	if problem != nil {
+		return Patched{Problem: problem}
+	}
+	apiVersion := cmp.Or(ref.At.Get("apiVersion").Text(), template.APIVersion)
+	p := patcher{
+		Topology: t,
+		part:     part,
+		template: template,
+		stored:   t.class.stored.Get(storedKey{template: template, apiVersion: apiVersion}, store),
+	}
+	class := part.Spec.Get("class").Text()
+	for _, patch := range t.class.patches {
+		var operations []operation
+		for _, d := range patch.definitions {
+			if d.selector.selects(part.Role, class, apiVersion, template.Kind) {
+				operations = append(operations, d.operations...)
+			}
+		}
+		if problem := p.applyPatch(patch, operations); problem != nil {
+			return Patched{Problem: problem}
 		}
 	}
+	return p.result(apiVersion)
+}
+
+func (p *patcher) result(apiVersion string) Patched {
 	if p.content == nil {
-		return p.template, nil
+		return Patched{Resource: p.template}
 	}
-	patched, err := p.template.Patched(p.content, p.origins)
+	content, _ := json.Marshal(p.content) // it was decoded from JSON
+	patched, err := p.template.Patched(content, p.origins)
 	if err != nil {
-		return nil, p.failed(p.classSpec.Get("patches"), err.Error())
+		return Patched{Problem: p.failed(p.class.spec.Get("patches"), err.Error())}
 	}
-	return patched, nil
+	if p.stored.converted {
+		patched.APIVersion = apiVersion
+	}
+	return Patched{Resource: patched, Doubts: p.doubts}
 }
 
-func (p *patcher) applyPatch(patch manifest.Field) *finding.Finding {
-	var operations []manifest.Field
-	for _, definition := range patch.Get("definitions").Items() {
-		if p.selectedBy(definition.Get("selector")) {
-			operations = append(operations, definition.Get("jsonPatches").Items()...)
-		}
-	}
+func (p *patcher) applyPatch(patch *patch, operations []operation) *finding.Finding {
 	if operations == nil {
 		return nil
 	}
 	if p.content == nil {
-		p.variables = p.variablesFor(p.part)
-		p.content = p.template.Root().JSON()
+		p.begin()
 	}
-	condition := patch.Get("enabledIf")
-	enabled := rendered{json: []byte("true")}
-	if condition.Text() != "" {
+	var enabled any = true
+	if patch.enabledIf.isSet() {
 		var err error
-		enabled, err = render(condition.Text(), p.variables)
+		enabled, err = patch.enabledIf.value(p.variables)
 		if err != nil {
-			return p.failed(condition, err.Error())
+			return p.failed(patch.enabledIf.at, err.Error())
 		}
 	}
-	for _, operation := range operations {
-		if enabled.unknown != "" {
-			// The patch may or may not apply, so what it would write is unknown too.
-			_ = p.apply("add", operation, jsonString(enabled.unknown), condition)
-		} else if string(enabled.json) == "true" {
-			if problem := p.applyOperation(operation); problem != nil {
+	for _, o := range operations {
+		if render.IsWholePlaceholder(enabled) {
+			p.applyPerhaps(o, enabled.(string), patch.enabledIf.at)
+		} else if enabled == true {
+			if problem := p.apply(o); problem != nil {
 				return problem
 			}
 		}
@@ -78,144 +111,153 @@ func (p *patcher) applyPatch(patch manifest.Field) *finding.Finding {
 	return nil
 }
 
-func (p *patcher) selectedBy(selector manifest.Field) bool {
-	if selector.Get("kind").Text() != p.template.Kind || selector.Get("apiVersion").Text() != p.apiVersion {
-		return false
+func (p *patcher) begin() {
+	p.variables = p.variablesFor(p.part)
+	p.content = render.Copy(p.stored.content).(object)
+	// Where the template becomes an object, and not a copy of itself, the engine fills in that object's metadata.
+	if !strings.HasSuffix(p.template.Kind, "MachineTemplate") && p.part.Role != MachineDeployment {
+		for key, entries := range p.objectMetadata(p.part, p.template) {
+			_, _ = edit{
+				op:      "add",
+				value:   entries,
+				lenient: true,
+			}.applyAt(
+				p.content,
+				[]string{"spec", "template", "metadata", key},
+			)
+		}
 	}
-	if p.part.Role == InfrastructureCluster || p.part.Role == ControlPlane {
-		selected, _ := selector.Get("matchResources", string(p.part.Role)).Bool()
-		return selected
-	}
-	class := p.part.Spec.Get("class").Text()
-	return slices.ContainsFunc(
-		selector.Get("matchResources", string(p.part.Role)+"Class", "names").Texts(),
-		func(name string) bool {
-			suffix, openStart := strings.CutPrefix(name, "*")
-			prefix, openEnd := strings.CutSuffix(name, "*")
-			return name == class || openStart && strings.HasSuffix(class, suffix) || openEnd && strings.HasPrefix(class, prefix)
-		},
-	)
 }
 
-func (p *patcher) applyOperation(operation manifest.Field) *finding.Finding {
-	op := operation.Get("op").Text()
-	var value []byte
-	source := operation
-	switch op {
-	case "add", "replace":
-		var problem *finding.Finding
-		value, source, problem = p.valueOf(operation)
-		if problem != nil {
-			return problem
-		}
-	case "remove":
-	default:
-		return p.failed(operation.Get("op"), "its op must be add, replace or remove")
+// applyPerhaps is for a patch that may or may not be enabled, where no failure is proven.
+func (p *patcher) applyPerhaps(o operation, unknown string, condition manifest.Field) {
+	value, _, problem := p.valueOf(o)
+	if problem != nil {
+		value = unknown
 	}
-	err := p.apply(op, operation, value, source)
-	if err != nil && !p.belowPlaceholder(operation.Get("path").Text()) {
-		return p.failed(operation, err.Error())
+	_ = p.edit(edit{op: o.op, value: value, unknown: unknown}, o, condition)
+}
+
+func (p *patcher) apply(o operation) *finding.Finding {
+	if !strings.HasPrefix(o.path, "/spec") {
+		return p.failed(o.at, "its path must start with /spec")
+	}
+	value, source, problem := p.valueOf(o)
+	if problem != nil {
+		return problem
+	}
+	e := edit{op: o.op, value: value}
+	err := p.edit(e, o, source)
+	if errors.Is(err, errNoSuchPath) && p.mayHoldMore(o) {
+		if p.stored.schema == nil {
+			p.doubts = append(
+				p.doubts,
+				p.failed(o.at, "it has nothing at "+o.path+", unless its provider adds that").With(finding.Unproven),
+			)
+		}
+		e.lenient = true
+		err = p.edit(e, o, source)
+	}
+	if err != nil {
+		return p.failed(o.at, fmt.Sprintf("cannot %s %s: %v", o.op, o.path, err))
 	}
 	return nil
 }
 
-func (p *patcher) valueOf(operation manifest.Field) (value []byte, source manifest.Field, problem *finding.Finding) {
-	literal := operation.Get("value")
-	variable := operation.Get("valueFrom", "variable")
-	template := operation.Get("valueFrom", "template")
-	switch {
-	case literal.Exists() && !variable.Exists() && !template.Exists():
-		return literal.JSON(), literal, nil
-	case literal.Exists() || variable.Exists() == template.Exists():
-		return nil, source, p.failed(operation, "it needs exactly one of value, valueFrom.variable and valueFrom.template")
-	case variable.Exists():
-		found, source, ok := p.variables.lookup(variable.Text())
-		if !ok {
-			return nil, source, new(p.variableMissing(variable.Text()))
-		}
-		value, _ = json.Marshal(found)
-		return value, source.Or(variable), nil
-	}
-	result, err := render(template.Text(), p.variables)
-	if err != nil {
-		return nil, source, p.failed(template, err.Error())
-	}
-	// Cluster API lets a missing variable print so; as an instance type it cannot be meant.
-	if noValue := jsonString("<no value>"); strings.HasSuffix(operation.Get("path").Text(), "/instanceType") &&
-		bytes.Contains(result.json, noValue[1:len(noValue)-1]) {
-		return nil, source, new(
-			finding.VariableMissing.At(
-				template.Place(),
-				"the template prints a variable that %s does not set; set it",
-				p.cluster,
-			),
-		)
-	}
-	return result.json, template, nil
+// mayHoldMore reports whether the stored template may have fields that are not known here.
+func (p *patcher) mayHoldMore(o operation) bool {
+	s := p.stored
+	// Of the webhooks on templates, only those of CAPA's clusters and control planes add anything.
+	isDefaulted := s.schema != nil && s.schema.HasDefaultingWebhook() && strings.HasPrefix(p.template.Kind, "AWS")
+	// The conversion webhook moves v1beta1's two timeouts, which the library does not.
+	isTimeout := strings.HasSuffix(o.path, "/timeout") || strings.HasSuffix(o.path, "/timeoutForControlPlane")
+	return s.schema == nil || !s.converted || isDefaulted || isTimeout
 }
 
-func (p *patcher) apply(op string, operation manifest.Field, value json.RawMessage, source manifest.Field) error {
-	pointer := operation.Get("path").Text()
-	step := jsonpatch.Operation{"op": new(jsonString(op)), "path": new(jsonString(pointer))}
-	if value != nil {
-		step["value"] = &value
+func (p *patcher) edit(e edit, o operation, source manifest.Field) error {
+	if len(o.steps) == 0 {
+		return errNoSuchPath
 	}
-	if !strings.HasPrefix(pointer, "/spec/") {
-		return errOutsideSpec
+	p.size += render.Size(e.value)
+	if p.size > maxTemplateSize {
+		return fmt.Errorf("the result is larger than %d MiB", maxTemplateSize>>20)
 	}
-	content, err := jsonpatch.Patch{step}.Apply(p.content)
-	if errors.Is(err, jsonpatch.ErrMissing) && isDefaulted(pointer) {
-		if op != "remove" {
-			step["op"] = new(jsonString("add"))
-		}
-		content, err = jsonpatch.Patch{
-			step,
-		}.ApplyWithOptions(
-			p.content,
-			&jsonpatch.ApplyOptions{EnsurePathExistsOnAdd: true, AllowMissingPathOnRemove: true},
-		)
-	}
-	if err != nil {
+	steps := slices.Clone(o.steps)
+	if _, err := e.applyAt(p.content, steps); err != nil {
 		return err
 	}
-	if len(content) > maxTemplateSize {
-		return errTemplateSize
-	}
-	p.content = content
-	p.origins = append(p.origins, manifest.Origin{Pointer: pointer, Place: source.Place()})
+	p.origins = append(p.origins, manifest.Origin{Steps: steps, From: source})
 	return nil
 }
 
-// isDefaulted reports whether a path leads into a field that CAPA's webhooks fill
-// in. The stored template has it, so its absence from the manifest proves nothing.
-func isDefaulted(pointer string) bool {
-	field, rest, _ := strings.Cut(strings.TrimPrefix(pointer, "/spec/template/spec/"), "/")
-	// The library pads a list up to any index that it is given.
-	hasIndex := slices.ContainsFunc(
-		strings.Split(rest, "/"),
-		func(step string) bool { return strings.Trim(step, "0123456789") == "" && len(step) > 2 },
-	)
-	return !hasIndex && slices.Contains([]string{
-		"ami", "cloudInit", "instanceMetadataOptions",
-		"bastion", "network", "identityRef", "controlPlaneEndpoint", "controlPlaneLoadBalancer",
-		"endpointAccess", "vpcCni", "kubeProxy", "tokenMethod", "associateOIDCProvider",
-	}, field)
+func (p *patcher) valueOf(o operation) (value any, source manifest.Field, problem *finding.Finding) {
+	switch fromTemplate := o.template.isSet(); {
+	case o.op == "remove":
+		return nil, o.at, nil
+	case o.op != "add" && o.op != "replace":
+		return nil, source, p.failed(o.at.Get("op"), "its op must be add, replace or remove")
+	case o.value.Exists() && !o.variable.Exists() && !fromTemplate:
+		return decoded(o.value), o.value, nil
+	case o.value.Exists() || o.variable.Exists() == fromTemplate:
+		return nil, source, p.failed(o.at, "it needs exactly one of value, valueFrom.variable and valueFrom.template")
+	case fromTemplate:
+		return p.renderedValue(o)
+	}
+	value, source, ok := p.variables.lookup(o.variable.Text())
+	if !ok {
+		return nil, source, new(p.variableMissing(o.variable.Text()))
+	}
+	return render.Copy(value), source.Or(o.variable), nil
 }
 
-// belowPlaceholder reports whether a path leads into a value that is not known,
-// where an operation's failure proves nothing.
-func (p *patcher) belowPlaceholder(pointer string) bool {
-	var content variables
-	_ = json.Unmarshal(p.content, &content.values)
-	value, _, _ := content.lookup(strings.ReplaceAll(pointer, "/", "."))
-	return placeholderIn(value) != ""
+func (p *patcher) renderedValue(o operation) (any, manifest.Field, *finding.Finding) {
+	at := o.template.at
+	value, err := o.template.value(p.variables)
+	if absent := p.absentVariableIn(at.Text()); err != nil && absent != "" {
+		reason := fmt.Sprintf("%v; set the variable %s, unless a webhook does", err, absent)
+		p.doubts = append(p.doubts, p.failed(at, reason).With(finding.Unproven))
+		return "${" + absent + "}", at, nil
+	}
+	if err != nil {
+		return nil, at, p.failed(at, err.Error())
+	}
+	// Cluster API lets a missing variable print so; as an instance type it cannot be meant.
+	if text, _ := value.(string); strings.HasSuffix(o.path, "/instanceType") && strings.Contains(text, "<no value>") {
+		return nil, at, new(
+			finding.VariableMissing.At(at.Place(), "the template prints a variable that %s does not set; set it", p.cluster),
+		)
+	}
+	return value, at, nil
 }
 
 func (p *patcher) failed(at manifest.Field, reason string) *finding.Finding {
 	return new(finding.PatchFailed.At(at.Place(), "cannot patch %s for %s: %s", p.template, p.cluster, reason))
 }
 
-func jsonString(text string) json.RawMessage {
-	encoded, _ := json.Marshal(text)
-	return encoded
+// ChangedBy names a worker's template that would be patched otherwise if the worker had other annotations.
+func (t *Topology) ChangedBy(worker Part, annotations map[string]string) *manifest.Resource {
+	if !t.class.mayReadAnnotations {
+		return nil
+	}
+	annotated := worker
+	annotated.annotations = annotations
+	for _, slot := range []string{"infrastructure", "bootstrap"} {
+		before := t.Template(worker, worker.Ref(slot)).Resource
+		after := t.Template(annotated, worker.Ref(slot)).Resource
+		if before != nil && (after == nil || !before.Spec().Equal(after.Spec())) {
+			return before
+		}
+	}
+	return nil
+}
+
+// absentVariableIn names an optional variable that a template reads and the Cluster lacks.
+// Platforms fill such variables in with a webhook of their own.
+func (p *patcher) absentVariableIn(template string) string {
+	for _, defined := range p.class.variables {
+		if _, given := p.variables.values[defined.name]; !given && strings.Contains(template, "."+defined.name) {
+			return defined.name
+		}
+	}
+	return ""
 }

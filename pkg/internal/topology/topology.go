@@ -7,14 +7,15 @@
 package topology
 
 import (
-	"cmp"
 	"strconv"
+	"sync"
 
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/bundle"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/parallel"
 )
 
 // Role is what a template is used for. Its value is the key that selectors and
@@ -36,6 +37,9 @@ type Part struct {
 	Spec, Class manifest.Field
 	// Path leads from the Cluster's root to a worker's entry.
 	Path []string
+
+	// annotations, if set, stand in for the worker's own.
+	annotations map[string]string
 }
 
 // ClassMetadata holds the labels and annotations that a worker inherits.
@@ -57,31 +61,13 @@ type Topology struct {
 	// ClassProblem says why the class cannot be read. Parts then have no Class.
 	ClassProblem *finding.Finding
 
-	bundle         *bundle.Bundle
-	cluster, class *manifest.Resource
-	classRef       bundle.Ref
-	spec           manifest.Field
-	classSpec      manifest.Field
-}
-
-// Of returns nil for a Cluster with no topology.
-func Of(b *bundle.Bundle, cluster *manifest.Resource) *Topology {
-	spec := cluster.Get("spec", "topology")
-	name := spec.Get("classRef", "name").Or(spec.Get("class"))
-	if name.Text() == "" {
-		return nil
-	}
-	t := &Topology{bundle: b, cluster: cluster, spec: spec, classRef: bundle.Ref{
-		Group: clusterv1.GroupVersion.Group, Kind: clusterv1.ClusterClassKind, Name: name.Text(), At: name,
-		Namespace: spec.Get("classRef", "namespace").Or(spec.Get("classNamespace")).Text(), CrossesNamespaces: true,
-	}}
-	t.class, t.ClassProblem = b.Resolve(t.classRef)
-	if t.class != nil {
-		t.classSpec = t.class.Get("spec")
-	} else if t.ClassProblem.Kind == finding.TemplateMissing {
-		t.ClassProblem.Kind = finding.ClassMissing
-	}
-	return t
+	bundle          *bundle.Bundle
+	cluster         *manifest.Resource
+	spec, classSpec manifest.Field
+	given           []manifest.Field
+	classRef        bundle.Ref
+	class           *class
+	clusterBuiltins func() object
 }
 
 // Infrastructure is the part that makes the AWSCluster.
@@ -97,7 +83,7 @@ func (t *Topology) ControlPlane() Part {
 // Workers lists the machine deployments, and then the machine pools.
 func (t *Topology) Workers() []Part {
 	var workers []Part
-	for _, role := range []Role{MachineDeployment, MachinePool} {
+	for _, role := range workerRoles {
 		list := string(role) + "s"
 		classes := t.classSpec.Get("workers", list).Items()
 		for i, spec := range t.spec.Get("workers", list).Items() {
@@ -122,37 +108,18 @@ func (t *Topology) WorkerClassProblem(worker Part) *finding.Finding {
 	if manifest.IsPlaceholder(class.Text()) {
 		kind = finding.Placeholder
 	}
-	return new(kind.At(class.Place(), "%s defines no %s class %q", t.class, worker.Role, class.Text()))
+	return new(kind.At(class.Place(), "%s defines no %s class %q", t.class.resource, worker.Role, class.Text()))
 }
 
 // Version is the Kubernetes version.
 func (t *Topology) Version() manifest.Field { return t.spec.Get("version") }
 
 // ExternalPatch names the first patch that a webhook generates, or is "".
-// Cluster API calls it whatever its enabledIf says.
 func (t *Topology) ExternalPatch() string {
-	for _, patch := range t.classSpec.Get("patches").Items() {
-		external := patch.Get("external")
-		if external.Get("generatePatchesExtension").Or(external.Get("generateExtension")).Exists() {
-			return cmp.Or(patch.Get("name").Text(), "unnamed")
-		}
+	if t.class == nil {
+		return ""
 	}
-	return ""
-}
-
-// Template gives the template that a reference of the class means, as patched for a part.
-func (t *Topology) Template(part Part, ref bundle.Ref) (*manifest.Resource, *finding.Finding) {
-	template, problem := t.bundle.Resolve(ref)
-	if problem != nil {
-		return nil, problem
-	}
-	p := patcher{
-		Topology:   t,
-		part:       part,
-		template:   template,
-		apiVersion: cmp.Or(ref.At.Get("apiVersion").Text(), template.APIVersion),
-	}
-	return p.run()
+	return t.class.external
 }
 
 // named finds the item whose key has a value.
@@ -164,3 +131,55 @@ func named(items []manifest.Field, key, value string) manifest.Field {
 	}
 	return manifest.Field{}
 }
+
+// Reader reads each Cluster and each class of a bundle once. It is safe for concurrent use.
+type Reader struct {
+	Bundle     *bundle.Bundle
+	classes    parallel.Memo[*manifest.Resource, func() *class]
+	topologies parallel.Memo[*manifest.Resource, *Topology]
+}
+
+// Of returns nil for a Cluster with no topology.
+func (r *Reader) Of(cluster *manifest.Resource) *Topology { return r.topologies.Get(cluster, r.read) }
+
+func (r *Reader) read(cluster *manifest.Resource) *Topology {
+	spec := cluster.Get("spec", "topology")
+	name := spec.Get("classRef", "name").Or(spec.Get("class"))
+	if name.Text() == "" {
+		return nil
+	}
+	t := &Topology{
+		bundle:  r.Bundle,
+		cluster: cluster,
+		spec:    spec,
+		given:   spec.Get("variables").Items(),
+		classRef: bundle.Ref{
+			Group: clusterv1.GroupVersion.Group, Kind: clusterv1.ClusterClassKind, Name: name.Text(), At: name,
+			Namespace: spec.Get("classRef", "namespace").Or(spec.Get("classNamespace")).Text(), CrossesNamespaces: true,
+		},
+	}
+	t.clusterBuiltins = sync.OnceValue(t.readClusterBuiltins)
+	resource, problem := r.Bundle.Resolve(t.classRef)
+	if problem != nil {
+		if problem.Kind == finding.TemplateMissing {
+			problem.Kind = finding.ClassMissing
+		}
+		t.ClassProblem = problem
+		return t
+	}
+	t.class = r.classes.Get(resource, func(*manifest.Resource) func() *class {
+		return sync.OnceValue(func() *class { return readClass(resource) })
+	})()
+	t.classSpec = t.class.spec
+	return t
+}
+
+// Class is nil if it is not in the input.
+func (t *Topology) Class() *manifest.Resource {
+	if t.class == nil {
+		return nil
+	}
+	return t.class.resource
+}
+
+var workerRoles = []Role{MachineDeployment, MachinePool}

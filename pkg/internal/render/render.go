@@ -1,0 +1,141 @@
+// Package render runs a ClusterClass's Go templates as Cluster API does, within a
+// budget, on variables that may hold placeholders such as ${builtin.cluster.uid}.
+//
+// An unknown is followed as the template runs. What is computed from one is unknown
+// too, and where one would pick a branch, the template is run down each. The result
+// has a placeholder wherever those runs disagree.
+package render
+
+import (
+	"errors"
+	"reflect"
+	"strings"
+	"sync"
+	"text/template"
+	"text/template/parse"
+)
+
+// Template is a parsed Go template. It is safe for concurrent use.
+type Template struct {
+	trees map[string]*parse.Tree
+	// calls has the names of the functions that it uses.
+	calls map[string]bool
+	idle  sync.Pool
+}
+
+const mainName = "patch"
+
+// Parse refuses what Cluster API's parser refuses.
+func Parse(source string) (*Template, error) {
+	t := &Template{trees: map[string]*parse.Tree{}, calls: map[string]bool{}}
+	tree := parse.New(mainName)
+	if _, err := tree.Parse(source, "", "", t.trees, library()); err != nil {
+		return nil, err
+	}
+	for _, defined := range t.trees {
+		t.instrument(defined.Root)
+	}
+	return t, nil
+}
+
+// mostRuns bounds the combinations of branches that are tried.
+const mostRuns = 16
+
+// Value runs the template, and reads its output as YAML.
+func (t *Template) Value(variables map[string]any) (any, error) {
+	r, ok := t.idle.Get().(*run)
+	if !ok {
+		r = t.newRun()
+	}
+	defer t.idle.Put(r)
+	r.budget = fullBudget
+	r.choices = r.choices[:0]
+	result, err := r.value(variables)
+	if len(r.choices) == 0 {
+		return result, err
+	}
+	for runs := 1; err == nil && r.nextChoices(); runs++ {
+		if runs == mostRuns {
+			return r.firstUnknown, nil
+		}
+		var other any
+		other, err = r.value(variables)
+		result = Either(result, other, r.firstUnknown)
+	}
+	if err != nil && !errors.Is(err, errOverBudget) {
+		return r.firstUnknown, nil // the branch that fails may never be taken
+	}
+	return result, err
+}
+
+// run is a template with the state of one execution.
+type run struct {
+	template *template.Template
+	mutates  bool
+	budget   int
+	// choices has the answer to each question that an unknown was asked; asked counts them.
+	choices []bool
+	asked   int
+	// firstUnknown is the first placeholder that the run computed with.
+	firstUnknown string
+}
+
+func (t *Template) newRun() *run {
+	r := &run{template: template.New(mainName)}
+	functions := template.FuncMap{stepHook: r.step, printHook: r.printed, branchHook: r.branch, rangeHook: r.ranged}
+	for name := range t.calls {
+		if name != "and" && name != "or" { // these evaluate lazily, so their operands are hooked instead
+			functions[name] = r.guarded(name, reflect.ValueOf(library()[name]))
+		}
+		r.mutates = r.mutates || mutates(name)
+	}
+	r.template.Funcs(functions)
+	for name, tree := range t.trees {
+		template.Must(r.template.AddParseTree(name, tree))
+	}
+	return r
+}
+
+func (r *run) value(variables map[string]any) (any, error) {
+	r.asked = 0
+	if len(r.choices) == 0 {
+		r.firstUnknown = ""
+	}
+	if r.mutates {
+		variables = Copy(variables).(map[string]any)
+	}
+	var out limitedBuffer
+	err := r.template.Execute(&out, variables)
+	switch {
+	case err == nil:
+		return readOutput(string(out.text))
+	case errors.Is(err, errOverBudget):
+		return nil, err
+	case r.firstUnknown != "":
+		return r.firstUnknown, nil
+	case strings.Contains(err.Error(), "can't evaluate field") && wholePlaceholderIn(variables) != "":
+		return wholePlaceholderIn(variables), nil // it may stand for an object
+	}
+	return nil, err
+}
+
+// nextChoices steps to the next combination, as a binary counter does.
+func (r *run) nextChoices() bool {
+	for len(r.choices) > 0 && r.choices[len(r.choices)-1] {
+		r.choices = r.choices[:len(r.choices)-1]
+	}
+	if len(r.choices) == 0 {
+		return false
+	}
+	r.choices[len(r.choices)-1] = true
+	return true
+}
+
+// choose answers a question about an unknown.
+func (r *run) choose() bool {
+	if r.asked == len(r.choices) {
+		r.choices = append(r.choices, false)
+	}
+	r.asked++
+	return r.choices[r.asked-1]
+}
