@@ -5,12 +5,20 @@
   language: golang
   entry: capa-annotator annotate -w
   args: [.]
-  files: \.(ya?ml|json)$
+  files: (\.(ya?ml|json|tpl|env)|Kustomization)$
   pass_filenames: false
 - id: capa-annotator-check
   name: check node groups
   language: golang
   entry: capa-annotator check
   args: [.]
-  files: \.(ya?ml|json)$
+  files: (\.(ya?ml|json|tpl|env)|Kustomization)$
+  pass_filenames: false
+
+- id: capa-annotator-stale
+  name: check node groups and their annotations
+  language: golang
+  entry: capa-annotator check --stale
+  args: [.]
+  files: (\.(ya?ml|json|tpl|env)|Kustomization)$
   pass_filenames: false

@@ -10,6 +10,12 @@ inputs:
   stale:
     description: Also fail on annotations that would change.
     default: "false"
+  strict:
+    description: Fail on warnings too.
+    default: "false"
+  enable-helm:
+    description: Run helm template on the charts that are in the repository.
+    default: "false"
 runs:
   using: composite
   steps:
@@ -26,7 +32,10 @@ runs:
       PATHS: ${{ inputs.paths }}
       CONFIG: ${{ inputs.config }}
       STALE: ${{ inputs.stale }}
+      STRICT: ${{ inputs.strict }}
+      HELM: ${{ inputs.enable-helm }}
     run: |
       paths=()
       while IFS= read -r path; do [ -z "$path" ] || paths+=("$path"); done <<<"$PATHS"
-      "$RUNNER_TEMP/capa-annotator" check -o github --stale="$STALE" --config="$CONFIG" -- "${paths[@]}"
+      "$RUNNER_TEMP/capa-annotator" check -o github --stale="$STALE" --strict="${STRICT:-false}" \
+        --enable-helm="${HELM:-false}" --config="$CONFIG" -- "${paths[@]}"

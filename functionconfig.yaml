@@ -53,3 +53,6 @@ spec:
 
   # By finding code: error, warning, info or ignore.
   # severity: {template-missing: warning}
+
+  # Values for ${NAME}. The text keeps the variable.
+  # vars: {AWS_NODE_MACHINE_TYPE: m5.large}

@@ -69,7 +69,7 @@ func (m *management) ours(t *testing.T, stream string) []object {
 	return slices.DeleteFunc(objectsIn(t, stream), func(o object) bool {
 		kind, _ := o["kind"].(string)
 		apiVersion, _ := o["apiVersion"].(string)
-		return m.crds[kind] == nil || !strings.Contains(apiVersion, "cluster.x-k8s.io/") || strings.HasPrefix(kind, "ROSA")
+		return m.crds[kind] == nil || !strings.Contains(apiVersion, "cluster.x-k8s.io/") || strings.HasPrefix(kind, "ROSA") || strings.HasPrefix(apiVersion, "addons.")
 	})
 }
 

@@ -66,7 +66,7 @@ func (m *management) awaitTopology(t *testing.T, key client.ObjectKey) (refusal 
 			refusal = errors.New(state.Message)
 		}
 		// The controller's cache lags, so any other state counts only once it has held.
-		return state.Status == "True" || time.Since(since) > 3*time.Second
+		return state.Status == "True" || time.Since(since) > 2*time.Second
 	})
 	if refusal != nil { // it would retry for ever
 		must(t, m.Patch(t.Context(), &cluster, client.RawPatch("application/merge-patch+json", []byte(`{"spec":{"paused":true}}`))))

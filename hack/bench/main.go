@@ -5,6 +5,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -27,7 +28,7 @@ func main() {
 			log.Fatal(err)
 		}
 	}
-	if err := b.compareShapes(); err != nil {
+	if err := errors.Join(b.compareShapes(), b.compareOverlays()); err != nil {
 		log.Fatal(err)
 	}
 	fmt.Print("\n| Ratio | Measured | Target | |\n|---|---|---|---|\n" + b.verdicts)

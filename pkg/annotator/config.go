@@ -32,6 +32,8 @@ type Config struct {
 	InstanceTypes []InstanceType `json:"instanceTypes,omitempty" yaml:"instanceTypes,omitempty"`
 	// Severity maps a finding's code to error, warning, info or ignore.
 	Severity map[string]string `json:"severity,omitempty" yaml:"severity,omitempty"`
+	// Vars gives values for ${NAME}. The text keeps the variable.
+	Vars map[string]string `json:"vars,omitempty" yaml:"vars,omitempty"`
 }
 
 // InstanceType is an entry of Config's InstanceTypes. Name, VCPUs, MemoryMiB

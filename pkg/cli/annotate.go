@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/atomicfile"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/build"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/input"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/parallel"
@@ -22,6 +22,7 @@ func (a *app) annotateCommand() *cobra.Command {
 		Use:   "annotate [-w] [PATH...]",
 		Short: "Annotate files, folders or stdin",
 		Long: `Annotate files, folders or stdin, and print the result. Only the annotations' lines change.
+With -w, a root that builds another node than its files describe gets a generated patch.
 If a finding is an error, nothing is printed and nothing is written.`,
 		RunE: func(_ *cobra.Command, paths []string) error {
 			if inPlace && (len(paths) == 0 || slices.Contains(paths, input.Stdin)) {
@@ -35,6 +36,7 @@ If a finding is an error, nothing is printed and nothing is written.`,
 }
 
 func (a *app) annotate(paths []string, inPlace bool) error {
+	a.write = inPlace
 	o, err := a.process(paths, pipeline.Annotate)
 	if err != nil {
 		return err
@@ -43,7 +45,7 @@ func (a *app) annotate(paths []string, inPlace bool) error {
 		return a.respond(list, o)
 	}
 	var files []splice.Edited
-	if !finding.Failed(o.Findings) {
+	if o.exit() == nil {
 		files = o.edited()
 	}
 	a.warn(o.Findings)
@@ -52,7 +54,7 @@ func (a *app) annotate(paths []string, inPlace bool) error {
 	}
 	switch {
 	case inPlace:
-		return rewrite(files)
+		return rewrite(files, o.Files)
 	case len(files) == 1:
 		return outputError(files[0].Write(a.stdout))
 	}
@@ -61,15 +63,18 @@ func (a *app) annotate(paths []string, inPlace bool) error {
 
 // edited gives each file with its edits made.
 func (o *outcome) edited() []splice.Edited {
-	editsOf := map[*manifest.File][]splice.Edit{}
-	for _, edit := range o.Edits {
-		editsOf[edit.Resource.Source] = append(editsOf[edit.Resource.Source], edit)
+	editsOf := splice.ByFile(o.Edits)
+	sources := slices.Clone(o.input.Files)
+	for _, file := range o.input.Parsed {
+		if editsOf[file] != nil && build.IsKustomization(file.Name) && !slices.Contains(o.input.Files, file) {
+			sources = append(sources, file)
+		}
 	}
 	type attempt struct {
 		file splice.Edited
 		err  error
 	}
-	attempts := parallel.Map(o.input.Files, func(file *manifest.File) attempt {
+	attempts := parallel.Map(sources, func(file *manifest.File) attempt {
 		edited, err := splice.Apply(file, editsOf[file])
 		return attempt{file: edited, err: err}
 	})
@@ -85,7 +90,7 @@ func (o *outcome) edited() []splice.Edited {
 
 // respond answers a ResourceList. On failure its items come back unchanged.
 func (a *app) respond(list *manifest.File, o *outcome) error {
-	if finding.Failed(o.Findings) {
+	if o.exit() != nil {
 		o.Edits = nil
 	}
 	response, err := splice.Respond(list, o.Edits, o.Findings)
@@ -97,11 +102,11 @@ func (a *app) respond(list *manifest.File, o *outcome) error {
 	return cmp.Or(outputError(response.Write(a.stdout)), o.exit())
 }
 
-func rewrite(files []splice.Edited) error {
-	var changed []atomicfile.File
+func rewrite(files []splice.Edited, generated []atomicfile.File) error {
+	changed := slices.Clone(generated)
 	for _, file := range files {
 		if file.Changed() {
-			changed = append(changed, atomicfile.File{Path: file.Name(), Content: file.Bytes()})
+			changed = append(changed, atomicfile.File{Path: file.Name(), Content: file.Bytes(), Was: file.Original()})
 		}
 	}
 	return atomicfile.Write(changed...)

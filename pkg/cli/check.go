@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/pipeline"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/splice"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -34,7 +35,12 @@ func (a *app) checkCommand() *cobra.Command {
 			a.warn(o.Findings) // the check did not run, so these are not its output
 			return o.exit()
 		}
-		return cmp.Or(a.print(append(findingFormats[format.value](o.Findings), diff...)), o.exit())
+		shown := o.Findings
+		if format.value == "text" || format.value == "github" {
+			shown = a.withoutNotes(shown)
+			defer a.countNotes(len(o.Findings) - len(shown))
+		}
+		return cmp.Or(a.print(append(findingFormats[format.value](shown), diff...)), o.exit())
 	}
 	return cmd
 }
@@ -46,6 +52,9 @@ func (o *outcome) diff() (all []byte) {
 			o.unsafeEdit(err)
 		}
 		all = append(all, diff...)
+	}
+	for _, file := range o.Files {
+		all = append(all, splice.DiffWhole(file.Path, file.Was, file.Content)...)
 	}
 	return all
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/capa-annotator/capa-annotator/pkg/internal/build"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/config"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 )
@@ -17,6 +18,8 @@ import (
 type configFlags struct {
 	configFile string
 	options    []*optionFlag
+	// isFunction says that no command was given. A function's result must not depend on where it runs.
+	isFunction bool
 }
 
 // optionFlag keeps its text, to be put over a config that is not read yet.
@@ -31,6 +34,9 @@ func (f *optionFlag) String() string { return f.text }
 func (f *optionFlag) Set(text string) error {
 	if f.set && f.Type() == "strings" {
 		text = f.text + "," + text
+	}
+	if f.set && f.Key == "vars" {
+		text = f.text + "\n" + text
 	}
 	f.text, f.set = text, true
 	return f.Option.Set(&config.Config{}, text)
@@ -52,24 +58,19 @@ func (c *configFlags) addConfigFlags(root *cobra.Command) {
 	}
 }
 
-// settings takes --config, else a ResourceList's own, and puts the flags over it.
+// settings takes --config, else a ResourceList's own, else the repository's.
 func (c *configFlags) settings(list *manifest.File) (*config.Settings, error) {
-	var cfg config.Config
-	var err error
-	if c.configFile != "" {
-		cfg, err = readConfig(c.configFile)
-	} else if list != nil {
-		cfg, err = config.Decode(list.FunctionConfig())
+	path := c.configFile
+	if path == "" && list != nil {
+		return c.withFlags(config.Decode(list.FunctionConfig()))
 	}
-	for _, flag := range c.options {
-		if flag.set {
-			err = cmp.Or(err, flag.Option.Set(&cfg, flag.text))
-		}
+	if path == "" && !c.isFunction {
+		path = findRepositoryConfig()
 	}
-	if err != nil {
-		return nil, err
+	if path == "" {
+		return c.withFlags(config.Config{}, nil)
 	}
-	return config.Load(cfg)
+	return c.withFlags(readConfig(path))
 }
 
 func readConfig(path string) (config.Config, error) {
@@ -90,7 +91,11 @@ func readConfig(path string) (config.Config, error) {
 			path + ": a config is one document; to annotate manifests, use the annotate command",
 		)
 	}
-	cfg, err := config.Decode(documents[0])
+	return decodeBeside(documents[0], path)
+}
+
+func decodeBeside(document manifest.Field, path string) (config.Config, error) {
+	cfg, err := config.Decode(document)
 	// Under kustomize the path is relative to the kustomization, which the config lies beside.
 	if beside := filepath.Join(filepath.Dir(path), cfg.Snapshot); cfg.Snapshot != "" && !filepath.IsAbs(cfg.Snapshot) {
 		if _, err := os.Stat(beside); err == nil {
@@ -98,4 +103,34 @@ func readConfig(path string) (config.Config, error) {
 		}
 	}
 	return cfg, err
+}
+
+const repositoryConfig = ".capa-annotator.yaml"
+
+// rootSettings is for a root that runs the function with a config of its own.
+func (c *configFlags) rootSettings(function manifest.Field) (*config.Settings, error) {
+	return c.withFlags(decodeBeside(function, function.Resource().File))
+}
+
+func (c *configFlags) withFlags(cfg config.Config, err error) (*config.Settings, error) {
+	for _, flag := range c.options {
+		if flag.set {
+			err = cmp.Or(err, flag.Option.Set(&cfg, flag.text))
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return config.Load(cfg)
+}
+
+func findRepositoryConfig() string {
+	path := repositoryConfig
+	for range build.FoldersUp(build.RealPath(".")) {
+		if _, err := os.Lstat(path); err == nil {
+			return path
+		}
+		path = filepath.Join("..", path)
+	}
+	return ""
 }

@@ -15,11 +15,9 @@ var findingFormats = map[string]func([]finding.Finding) []byte{
 	"text": findingsText, "json": findingsJSON, "sarif": findingsSARIF, "github": findingsGitHub,
 }
 
-// warn prints errors and warnings to stderr, and notes on what was passed over.
+// warn prints findings to stderr.
 func (a *app) warn(findings []finding.Finding) {
-	_, _ = a.stderr.Write(findingsText(slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool {
-		return f.Severity == finding.Info && f.Kind != finding.FileSkipped
-	})))
+	_, _ = a.stderr.Write(findingsText(a.withoutNotes(findings)))
 }
 
 func findingsText(findings []finding.Finding) (out []byte) {
@@ -78,7 +76,7 @@ func findingsGitHub(findings []finding.Finding) (out []byte) {
 	for _, f := range findings {
 		location := ""
 		if path := repositoryPath(f); path != "" {
-			location = "file=" + property.Replace(path) + ","
+			location = "file=" + property.Replace(text.Plain(path)) + ","
 			if f.Line > 0 {
 				location += fmt.Sprintf("line=%d,", f.Line)
 			}
@@ -93,4 +91,18 @@ func findingsGitHub(findings []finding.Finding) (out []byte) {
 		)
 	}
 	return out
+}
+
+// withoutNotes leaves out findings of severity info, unless --verbose asks for them.
+func (a *app) withoutNotes(findings []finding.Finding) []finding.Finding {
+	return slices.DeleteFunc(
+		slices.Clone(findings),
+		func(f finding.Finding) bool { return f.Severity == finding.Info && !a.verbose },
+	)
+}
+
+func (a *app) countNotes(hidden int) {
+	if hidden > 0 && isTerminal(a.stderr) {
+		_, _ = fmt.Fprintf(a.stderr, "%s; see --verbose\n", text.Count(hidden, "note"))
+	}
 }

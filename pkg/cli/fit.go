@@ -9,6 +9,7 @@ import (
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/fit"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/input"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/pipeline"
 )
 
 func (a *app) fitCommand() *cobra.Command {
@@ -35,7 +36,7 @@ given with the workload take their share of both. The exit code is 1 if a worklo
 		if err != nil {
 			return err
 		}
-		a.warn(workloads.Notes(o.settings))
+		a.warn(pipeline.Grade(workloads.Notes, o.settings, pipeline.Inspect))
 		answer, err := fit.Judge(workloads.Resources, o.Fleet)
 		if err != nil {
 			return err

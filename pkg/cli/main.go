@@ -49,6 +49,7 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	configFlags
+	verbose, strict, noBuild, helm, write bool
 }
 
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
@@ -91,6 +92,11 @@ writes the same back, annotated. CONFIG-FILE is how kustomize's older exec plugi
 	}
 
 	a.addConfigFlags(root)
+	flags := root.PersistentFlags()
+	flags.BoolVar(&a.verbose, "verbose", false, "also show findings of severity info, and a report's evidence")
+	flags.BoolVar(&a.strict, "strict", false, "fail on warnings too")
+	flags.BoolVar(&a.noBuild, "no-build", false, "read files only as they stand, and build no kustomization")
+	flags.BoolVar(&a.helm, "enable-helm", false, "run helm template on the charts that are in the repository")
 	root.AddCommand(
 		a.annotateCommand(),
 		a.checkCommand(),
@@ -106,7 +112,11 @@ func (a *app) function(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 && isTerminal(a.stdin) {
 		return cmd.Help()
 	}
+	a.isFunction = true
 	if len(args) > 0 {
+		if info, err := os.Stat(args[0]); err == nil && info.IsDir() {
+			return fmt.Errorf("%s is a folder; run capa-annotator annotate -w %[1]s, or capa-annotator check %[1]s", args[0])
+		}
 		if _, err := os.Stat(args[0]); err != nil || len(args) > 1 {
 			var names []string
 			for _, command := range cmd.Commands() {

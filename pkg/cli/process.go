@@ -2,6 +2,8 @@ package cli
 
 import (
 	"errors"
+	"fmt"
+	"io"
 	"slices"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/config"
@@ -9,12 +11,15 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/input"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/pipeline"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/repository"
 )
 
 // outcome is the pipeline's result on the manifests that a command names.
 type outcome struct {
-	pipeline.Result
-	input *input.Input
+	repository.Result
+	// strict makes warnings fail.
+	strict bool
+	input  *input.Input
 	// settings is nil when the config or the input cannot be used; Findings says why.
 	settings *config.Settings
 }
@@ -26,7 +31,7 @@ func (a *app) process(paths []string, mode pipeline.Mode) (*outcome, error) {
 		}
 		paths = []string{input.Stdin}
 	}
-	o := &outcome{input: input.Load(paths, a.stdin)}
+	o := &outcome{input: input.Load(paths, a.stdin), strict: a.strict}
 	o.Findings = o.input.Unreadable
 	settings, err := a.settings(o.input.ResourceList())
 	if err != nil {
@@ -34,7 +39,9 @@ func (a *app) process(paths []string, mode pipeline.Mode) (*outcome, error) {
 	}
 	if o.Findings == nil {
 		o.settings = settings
-		o.Result = pipeline.Run(o.input.Resources, settings, mode, o.input.Notes(settings)...)
+		o.Result = repository.Run(o.input, settings, repository.Options{
+			Mode: mode, NoBuild: a.noBuild, Write: a.write, Helm: a.helm, Progress: a.progress(), SettingsFor: a.rootSettings,
+		})
 	}
 	return o, nil
 }
@@ -65,8 +72,23 @@ func (o *outcome) exit() error {
 		return f.Severity == finding.Error && (f.Kind == finding.InputInvalid || f.Kind == finding.ConfigInvalid)
 	}):
 		return exitUnusable
-	case finding.Failed(o.Findings):
+	case finding.Failed(o.Findings),
+		o.strict && slices.ContainsFunc(o.Findings, func(f finding.Finding) bool { return f.Severity == finding.Warning }):
 		return exitFindings
 	}
 	return nil
+}
+
+// progress counts roots on one line of a terminal, and wipes it at the end.
+func (a *app) progress() func(done, total int) {
+	if !isTerminal(a.stderr) {
+		return nil
+	}
+	return func(done, total int) {
+		line := fmt.Sprintf("\rbuilding root %d of %d", done, total)
+		if done >= total {
+			line = "\r\x1b[K"
+		}
+		_, _ = io.WriteString(a.stderr, line)
+	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strings"
@@ -30,6 +31,7 @@ type (
 	sarifRule struct {
 		ID               string    `json:"id"`
 		ShortDescription sarifText `json:"shortDescription"`
+		Help             sarifText `json:"help"`
 	}
 	sarifResult struct {
 		RuleID    string          `json:"ruleId"`
@@ -61,10 +63,9 @@ func findingsSARIF(findings []finding.Finding) []byte {
 	run := sarifRun{Results: []sarifResult{}}
 	driver := sarifDriver{Name: "capa-annotator", Version: version.String(), Rules: []sarifRule{}}
 	for _, f := range findings {
-		if rule := (sarifRule{ID: f.Kind.Code, ShortDescription: sarifText{f.Kind.Doc}}); !slices.Contains(
-			driver.Rules,
-			rule,
-		) {
+		help := f.Kind.Doc + " See " + f.Kind.Code + " in docs/findings.md for an example and its fix."
+		rule := sarifRule{ID: f.Kind.Code, ShortDescription: sarifText{f.Kind.Doc}, Help: sarifText{help}}
+		if !slices.Contains(driver.Rules, rule) {
 			driver.Rules = append(driver.Rules, rule)
 		}
 		result := sarifResult{
@@ -72,12 +73,11 @@ func findingsSARIF(findings []finding.Finding) []byte {
 			Level:   sarifLevels[f.Severity],
 			Message: sarifText{sarifLinks.Replace(f.Summary())},
 		}
-		if path := repositoryPath(f); path != "" {
-			var location sarifLocation
-			location.Physical.Artifact.URI = (&url.URL{Path: path}).String()
-			location.Physical.Region.StartLine = f.Line
-			result.Locations = append(result.Locations, location)
-		}
+		// GitHub refuses the whole file for one result with no location.
+		var location sarifLocation
+		location.Physical.Artifact.URI = (&url.URL{Path: cmp.Or(repositoryPath(f), "stdin")}).String()
+		location.Physical.Region.StartLine = max(f.Line, 1)
+		result.Locations = append(result.Locations, location)
 		run.Results = append(run.Results, result)
 	}
 	run.Tool.Driver = driver

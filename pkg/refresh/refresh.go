@@ -110,7 +110,7 @@ func (o *refreshOptions) refresh(cmd *cobra.Command) error {
 	if _, err := catalog.Decode(data); err != nil {
 		return fmt.Errorf("EC2's answers make no usable snapshot: %w; nothing was written", err)
 	}
-	if err := atomicfile.Write(atomicfile.File{Path: o.file, Content: data}); err != nil {
+	if err := atomicfile.Write(atomicfile.File{Path: o.file, Content: data, Overwrite: true}); err != nil {
 		return err
 	}
 	if previous != nil {

@@ -10,5 +10,5 @@ jobs:
     # Name the repository and the commit that you take capa-annotator from.
     - uses: OWNER/capa-annotator@COMMIT
       with:
-        paths: clusters
+        paths: .
         stale: "true"

@@ -94,19 +94,6 @@ func (e Entry) skipName() string {
 
 func (e Entry) String() string { return fmt.Sprintf("%s %q", shortName(e.Key), e.Text) }
 
-// Differing names, sorted, the annotations on which two sets of entries disagree.
-func Differing(a, b []Entry) []string {
-	var names []string
-	for _, e := range slices.Concat(a, b) {
-		same := func(other Entry) bool { return other.Key == e.Key && other.Text == e.Text }
-		if !slices.ContainsFunc(a, same) || !slices.ContainsFunc(b, same) {
-			names = append(names, shortName(e.Key))
-		}
-	}
-	slices.SortFunc(names, func(x, y string) int { return strings.Compare(strings.ToLower(x), strings.ToLower(y)) })
-	return slices.Compact(names)
-}
-
 // within reports whether a user's figure lies between a derived resource's allocatable and nominal ones.
 func (e Entry) within(derived Entry) bool {
 	figure, ok := node.ParseQuantity(e.Text)

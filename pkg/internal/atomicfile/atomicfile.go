@@ -2,23 +2,38 @@
 package atomicfile
 
 import (
+	"bytes"
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"os/signal"
 	"path/filepath"
+	"strings"
+	"syscall"
 )
 
 // File is the content that a path should have.
 type File struct {
-	Path    string
+	Path string
+	// Content is nil to remove the file.
 	Content []byte
+	// Was is what the file held when it was read, or nil if it did not exist.
+	Was []byte
+	// Overwrite replaces the file whatever it holds.
+	Overwrite bool
 }
 
-// Write stages every file beside its target before it renames any, so a full
-// disk or a read-only file leaves all of them as they were. It follows symbolic
-// links, and keeps each file's mode.
+var errInterrupted = errors.New("interrupted; nothing was written")
+
+// Write stages every file beside its target before it replaces any, so a full disk, an interrupt or
+// a file that is read-only or has changed leaves all of them as they were. If a replacement still
+// fails, the error names the files that were written. It follows symbolic links, and keeps modes.
 func Write(files ...File) error {
+	interrupts, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
 	var pending []staged
 	defer func() {
 		for _, s := range pending {
@@ -27,49 +42,93 @@ func Write(files ...File) error {
 	}()
 	for _, file := range files {
 		s, err := stage(file)
-		if s.temporary != "" {
-			pending = append(pending, s)
-		}
+		pending = append(pending, s)
 		if err != nil {
-			return fmt.Errorf("cannot write %s: %w", file.Path, cause(err))
+			return fmt.Errorf("cannot write %s: %w; nothing was written", file.Path, cause(err))
+		}
+		if interrupts.Err() != nil {
+			return errInterrupted
 		}
 	}
-	for _, s := range pending {
-		if err := os.Rename(s.temporary, s.target); err != nil {
-			return fmt.Errorf("cannot replace %s: %w", s.target, err)
+	for _, file := range files {
+		if file.hasChanged() {
+			return fmt.Errorf("%s has changed since it was read; nothing was written, so run the command again", file.Path)
 		}
+	}
+	return commit(pending)
+}
+
+func (f File) hasChanged() bool {
+	if f.Overwrite {
+		return false
+	}
+	now, err := os.ReadFile(f.Path)
+	return (err == nil) != (f.Was != nil) || !bytes.Equal(now, f.Was)
+}
+
+// staged has no temporary file for a removal.
+type staged struct{ name, temporary, target string }
+
+func commit(pending []staged) error {
+	var written []string
+	for _, s := range pending {
+		var err error
+		if s.temporary == "" {
+			err = os.Remove(s.target)
+		} else {
+			err = os.Rename(s.temporary, s.target)
+		}
+		if err != nil {
+			return fmt.Errorf(
+				"cannot replace %s: %w; written so far: %s",
+				s.name,
+				errors.Unwrap(err),
+				cmp.Or(strings.Join(written, ", "), "nothing"),
+			)
+		}
+		written = append(written, s.name)
 	}
 	return nil
 }
 
-type staged struct{ temporary, target string }
-
 func stage(file File) (staged, error) {
-	target, mode := file.Path, fs.FileMode(0o644)
+	s := staged{name: file.Path, target: file.Path}
+	mode := fs.FileMode(0o644)
 	info, err := os.Stat(file.Path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-	case err != nil:
-		return staged{}, err
-	case !info.Mode().IsRegular():
-		return staged{}, errors.New("it is not a regular file")
-	case info.Mode().Perm()&0o222 == 0:
-		// A rename would succeed, and defeat the protection.
-		return staged{}, errors.New("it is read-only")
-	default:
+	if err == nil {
 		mode = info.Mode()
-		target, err = filepath.EvalSymlinks(file.Path)
-		if err != nil {
-			return staged{}, err
-		}
+		s.target, err = writableTarget(file.Path, mode)
 	}
-	out, err := os.CreateTemp(filepath.Dir(target), ".capa-annotator-*")
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return s, err
+	}
+	if file.Content == nil {
+		return s, nil
+	}
+	out, err := os.CreateTemp(filepath.Dir(s.target), ".capa-annotator-*")
 	if err != nil {
-		return staged{}, err
+		return s, err
 	}
+	s.temporary = out.Name()
 	keepOwner(out, info)
 	_, err = out.Write(file.Content)
-	return staged{temporary: out.Name(), target: target}, errors.Join(err, out.Chmod(mode), out.Sync(), out.Close())
+	return s, errors.Join(err, out.Chmod(mode), out.Sync(), out.Close())
+}
+
+// writableTarget refuses a file that the user may not write: a rename would succeed, and defeat the protection.
+func writableTarget(path string, mode fs.FileMode) (string, error) {
+	if !mode.IsRegular() {
+		return "", errors.New("it is not a regular file")
+	}
+	if mode.Perm()&0o222 == 0 {
+		return "", errors.New("it is read-only")
+	}
+	probe, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return "", err
+	}
+	_ = probe.Close() // nothing was written
+	return filepath.EvalSymlinks(path)
 }
 
 // cause drops the temporary file's name, which means nothing to the user.

@@ -102,7 +102,7 @@ func (b *Bundle) lookup(ref Ref) *set {
 	from := ref.At.Resource()
 	named := b.kinds[groupKind{group: ref.Group, kind: ref.Kind}].where(anyName, ref.Name)
 	if len(named.all()) > 1 {
-		for _, scope := range Scopes(from.File) {
+		for _, scope := range Scopes(from.Location()) {
 			if found := inNamespace(named.where(inScope, scope), ref); found != nil {
 				return renamedAlike(found, from, ref.Name)
 			}

@@ -35,7 +35,7 @@ func (f facet) valuesOf(r *manifest.Resource) []string {
 	case earlierNamespace:
 		return earlierNamespaces(r)
 	case inScope:
-		return Scopes(r.File)
+		return Scopes(r.Location())
 	}
 	return []string{affixesOf(r)}
 }

@@ -27,4 +27,5 @@ type Config struct {
 	Snapshot              string                 `yaml:"snapshot,omitempty"`
 	InstanceTypes         []catalog.InstanceType `yaml:"instanceTypes,omitempty"`
 	Severity              map[string]string      `yaml:"severity,omitempty"`
+	Vars                  map[string]string      `yaml:"vars,omitempty"`
 }

@@ -28,6 +28,7 @@ var Options = []Option{
 	{Key: "syncMachineLabels", Flag: "sync-machine-labels", Usage: "as Cluster API's --additional-sync-machine-labels"},
 	{Key: "openshiftLabels", Flag: "openshift-labels", Usage: "write every label on OpenShift MachineSets"},
 	{Key: "snapshot", Flag: "snapshot", Usage: "a snapshot file to use instead of the embedded one"},
+	{Key: "vars", Flag: "var", Usage: "a value for ${NAME}; repeatable"},
 }
 
 // keyOf gives a struct field's key in YAML.
@@ -55,6 +56,8 @@ func (o Option) Type() string {
 		return "strings"
 	case **float64:
 		return "float"
+	case *map[string]string:
+		return "NAME=VALUE"
 	}
 	return "string"
 }
@@ -78,6 +81,23 @@ func (o Option) Set(c *Config, text string) error {
 			return fmt.Errorf("%q is not a number", text)
 		}
 		*field = &value
+	case *map[string]string:
+		return addPairs(field, text)
+	}
+	return nil
+}
+
+// addPairs reads one NAME=VALUE from each line, since a value may hold commas.
+func addPairs(pairs *map[string]string, text string) error {
+	for line := range strings.Lines(text) {
+		name, value, ok := strings.Cut(strings.TrimRight(line, "\r\n"), "=")
+		if !ok || name == "" {
+			return fmt.Errorf("%q is not NAME=VALUE", strings.TrimSpace(line))
+		}
+		if *pairs == nil {
+			*pairs = map[string]string{}
+		}
+		(*pairs)[name] = value
 	}
 	return nil
 }

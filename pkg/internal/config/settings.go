@@ -14,6 +14,7 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/image"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/node"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/variable"
 )
 
 // Settings is a checked Config, in the terms of the packages that act on it.
@@ -23,6 +24,7 @@ type Settings struct {
 	Annotation annotation.Options
 	Fleet      fleet.Options
 	Severity   map[string]string
+	Vars       variable.Values
 }
 
 // Load checks a Config and opens its snapshot.
@@ -31,7 +33,7 @@ func Load(c Config) (*Settings, error) {
 		return nil, optionError(strings.Join(p.path, "."), p.message)
 	}
 	s := &Settings{
-		Catalog: catalog.Embedded(), Severity: c.Severity,
+		Catalog: catalog.Embedded(), Severity: c.Severity, Vars: c.Vars,
 		Fleet: fleet.Options{OnlyNamespace: c.OnlyNamespace, DefaultImage: image.Named(c.DefaultImage)},
 		Node: node.Options{
 			MemoryOverheadPercent: c.MemoryOverheadPercent, DefaultRegion: c.DefaultRegion,

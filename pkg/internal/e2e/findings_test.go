@@ -27,6 +27,9 @@ func variantOf(t *testing.T, dir, variant string) (manifests, config string) {
 func runVariant(t *testing.T, dir, variant string, command ...string) outcome {
 	manifests, config := variantOf(t, dir, variant)
 	work, name := t.TempDir(), "workers.yaml"
+	if filepath.Base(dir) == finding.InputEmpty.Code {
+		return execute(t, work, manifests, command...)
+	}
 	if exists(dir, name) { // the case is a kustomization over these
 		write(t, filepath.Join(work, name), read(t, dir, name))
 		name = "kustomization.yaml"
@@ -40,7 +43,7 @@ func runVariant(t *testing.T, dir, variant string, command ...string) outcome {
 
 // findingOf gives the lines with the kind's code.
 func findingOf(t *testing.T, kind *finding.Kind, variant string) (lines string, o outcome) {
-	o = runVariant(t, inRepository("testdata", "findings", kind.Code), variant, "capa-annotator", "check", fmt.Sprint("--stale=", kind == finding.AnnotationStale))
+	o = runVariant(t, inRepository("testdata", "findings", kind.Code), variant, "capa-annotator", "check", "--verbose", fmt.Sprint("--stale=", kind == finding.AnnotationStale))
 	for line := range strings.Lines(o.stdout + o.stderr) {
 		if strings.HasSuffix(line, "["+kind.Code+"]\n") {
 			lines += line

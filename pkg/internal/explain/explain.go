@@ -24,6 +24,8 @@ type Group struct {
 	Cluster   string `json:"cluster"`
 	File      string `json:"file"`
 	Line      int    `json:"line"`
+	// Root names the build that the group is part of.
+	Root string `json:"root,omitempty"`
 
 	// Image is the family whose figures were used, and MemoryModel what predicted the kernel's share.
 	Image       string `json:"image"`
@@ -91,6 +93,7 @@ func Groups(f *fleet.Fleet) Explanation {
 			Cluster:      g.Declared.Cluster.Name,
 			File:         g.Declared.Place.Resource.File,
 			Line:         g.Declared.Place.Line,
+			Root:         g.Root,
 			Values:       []Value{},
 			Labels:       []Entry{},
 			Taints:       []Entry{},
@@ -100,6 +103,9 @@ func Groups(f *fleet.Fleet) Explanation {
 		}
 		if position := g.Declared.Place.Position(); position != "" {
 			out.heading += " (" + position + ")"
+		}
+		if g.Root != "" {
+			out.heading += ", as built by " + g.Root
 		}
 		if g.Node == nil {
 			out.Undetermined = append(out.Undetermined, node.Gap{Value: "the node", Reason: g.Problem})

@@ -145,16 +145,16 @@ func Failed(findings []Finding) bool {
 // in a resource that they share.
 func Tidy(findings []Finding) []Finding {
 	type identity struct {
-		kind           *Kind
-		order          int
-		field, message string
+		kind                 *Kind
+		order                int
+		file, field, message string
 	}
 	seen := make(map[identity]int, len(findings))
 	unique := findings[:0]
 	for _, f := range findings {
-		id := identity{kind: f.Kind, order: f.Resource.Order, field: f.Field, message: f.Message}
+		id := identity{kind: f.Kind, order: f.Resource.Order, file: f.Resource.File, field: f.Field, message: f.Message}
 		if f.Once {
-			id.order, id.field = 0, ""
+			id = identity{kind: f.Kind, message: f.Message}
 		}
 		if i, ok := seen[id]; !ok {
 			seen[id] = len(unique)

@@ -50,8 +50,15 @@ var (
 	OverlayChanges = advisory(
 		"overlay-changes-node",
 		Warning,
-		"A kustomize patch changes what the annotations came from.",
+		"A root builds another node than its files describe, and has no patch for it.",
 	)
+	BuildFailed = advisory("build-failed", Error, "A root does not build.")
+	NotRendered = advisory(
+		"not-rendered",
+		Warning,
+		"A remote base, a chart, a plugin or a secret keeps a root from being seen whole.",
+	)
+	InputEmpty       = advisory("input-empty", Error, "Nothing came through the pipe.")
 	FileSkipped      = advisory("file-skipped", Warning, "A file or a partial group was passed over.")
 	ScaledExternally = advisory("scaled-externally", Info, "The pool's autoscaler reads no annotations.")
 )
@@ -63,7 +70,7 @@ var Kinds = []*Kind{
 	AnnotationDiffers, AnnotationReplaced, AnnotationInvalid, AnnotationStale,
 	SchemaInvalid, AdmissionRejected, LaunchRefused,
 	FieldInvalid, BootstrapUnread, ClassMissing, VariableMissing, VariableInvalid, PatchFailed, PatchExternal,
-	OverlayChanges, FileSkipped, ScaledExternally,
+	OverlayChanges, BuildFailed, NotRendered, InputEmpty, FileSkipped, ScaledExternally,
 }
 
 func blocking(code, doc string) *Kind {

@@ -26,6 +26,8 @@ type Fleet struct {
 // Group is a node group. [Read] gives what is declared, and the pipeline the rest.
 type Group struct {
 	Declared *declared.Group
+	// Root names the build that it is part of, if any.
+	Root string
 	// Node is nil if the group cannot be resolved; Problem then says why.
 	Node    *node.Node
 	Problem string
@@ -40,6 +42,7 @@ func (g *Group) Annotation(key string) string { return g.Change.Value(g.Declared
 // Cluster is a Cluster API Cluster, or an eksctl ClusterConfig.
 type Cluster struct {
 	Resource *finding.Resource
+	Root     string
 	Region   declared.Value
 	// IPv6 is nil if the input cannot tell.
 	IPv6 *bool
@@ -52,8 +55,32 @@ type Cluster struct {
 // MachineTemplate is an AWSMachineTemplate, whose spec must never change.
 type MachineTemplate struct {
 	Resource *finding.Resource
+	Root     string
 	spec     manifest.Field
 }
 
 // SameSpec compares by value.
 func (t *MachineTemplate) SameSpec(other *MachineTemplate) bool { return t.spec.Equal(other.spec) }
+
+// Add takes in the fleet of a root, which may be nil.
+func (f *Fleet) Add(other *Fleet, root string) {
+	if other == nil {
+		return
+	}
+	for _, cluster := range other.Clusters {
+		cluster.Root = root
+	}
+	for _, g := range other.Groups {
+		g.Root = root
+	}
+	f.Clusters = append(f.Clusters, other.Clusters...)
+	f.Groups = append(f.Groups, other.Groups...)
+	f.ControlPlanes = append(f.ControlPlanes, other.ControlPlanes...)
+	f.Networks = append(f.Networks, other.Networks...)
+	f.Compute = append(f.Compute, other.Compute...)
+	f.Nodes = append(f.Nodes, other.Nodes...)
+	for _, template := range other.MachineTemplates {
+		template.Root = root
+	}
+	f.MachineTemplates = append(f.MachineTemplates, other.MachineTemplates...)
+}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/capa-annotator/capa-annotator/pkg/internal/overlay"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/build"
 )
 
 // candidate is a file that may hold manifests.
@@ -78,5 +78,5 @@ func (f *finder) walk(folder candidate) {
 
 func isManifestName(path string) bool {
 	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))) ||
-		overlay.IsKustomization(path)
+		build.IsKustomization(path)
 }

@@ -5,11 +5,12 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"path/filepath"
+	"slices"
 
-	"github.com/capa-annotator/capa-annotator/pkg/internal/config"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/build"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/overlay"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/parallel"
 )
 
@@ -21,14 +22,19 @@ const (
 
 // Input is the manifests of one run.
 type Input struct {
-	Files     []*manifest.File
-	Resources []*manifest.Resource
+	Paths []string
+	// Files are the manifests among all that were Parsed, and Resources theirs.
+	Files, Parsed []*manifest.File
+	Resources     []*manifest.Resource
+	// Kustomizations has their paths, whether or not they parse.
+	Kustomizations []string
 	// Unreadable has a finding for each input that had to be read and could not.
 	Unreadable []finding.Finding
+	// Notes says what was passed over.
+	Notes       []finding.Finding
+	IsEmptyPipe bool
 
-	skipped []finding.Finding
-	tree    *overlay.Tree
-	order   map[*manifest.File]int
+	patches map[string]bool
 	next    int
 }
 
@@ -44,13 +50,12 @@ type parsed struct {
 // readable; one that is only found in a folder may be passed over.
 func Load(paths []string, stdin io.Reader) *Input {
 	all := parallel.Map(find(paths), func(c candidate) parsed { return c.parse(stdin) })
-	var files []*manifest.File
+	in := &Input{Paths: paths, patches: map[string]bool{}}
 	for _, p := range all {
-		if p.file != nil {
-			files = append(files, p.file)
+		if build.IsKustomization(p.path) {
+			in.addKustomization(p)
 		}
 	}
-	in := &Input{tree: overlay.NewTree(files), order: map[*manifest.File]int{}}
 	for _, p := range all {
 		in.add(p)
 	}
@@ -89,21 +94,28 @@ func (in *Input) add(p parsed) {
 		p.err = located.Err
 	}
 	skip := func(proof finding.Proof, reason string) {
-		in.skipped = append(in.skipped, finding.FileSkipped.At(place, "passed over: %s", reason).With(proof))
+		in.Notes = append(in.Notes, finding.FileSkipped.At(place, "passed over: %s", reason).With(proof))
 	}
-	in.order[p.file] = in.next
+	if p.file != nil {
+		in.Parsed = append(in.Parsed, p.file)
+	}
+	if p.file != nil && p.path == StdinName && !p.file.IsResourceList() {
+		in.IsEmptyPipe = len(p.file.Parsed) == 0 || len(p.file.Resources) == 0 && !p.file.Documents()[0].Exists()
+		p.file.TakeOrigins(filepath.FromSlash)
+	}
 	switch {
 	case p.err != nil && p.named:
 		in.Unreadable = append(in.Unreadable, finding.InputInvalid.At(place, "%v", p.err))
 	case p.err != nil && p.resemblesOurs:
 		skip(finding.Proven, p.err.Error())
 	case !p.named && (p.inChart || p.err == nil && p.file.Templated):
-		skip(finding.Harmless, "a template; pipe its rendered output in")
+		skip(finding.Harmless, "a template; use --enable-helm, or pipe its rendered output in")
 	case p.err != nil:
 		skip(finding.Harmless, p.err.Error())
-	case in.tree.IsPatch(p.file):
+	case build.IsGenerated(p.file) && !p.named:
+	case len(in.patches) > 0 && in.patches[build.RealPath(p.path)]:
 		skip(finding.Harmless, "a kustomize patch")
-	case !p.named && overlay.IsKustomization(p.path):
+	case !p.named && build.IsKustomization(p.path):
 	case !p.named && len(p.file.Resources) == 0:
 		skip(finding.Harmless, "no Kubernetes resources")
 	default:
@@ -116,15 +128,25 @@ func (in *Input) add(p parsed) {
 	}
 }
 
-// Notes says what was passed over, and which overlays the annotations would not fit.
-func (in *Input) Notes(settings *config.Settings) []finding.Finding {
-	return append(in.tree.Findings(settings, in.order), in.skipped...)
-}
-
 // ResourceList gives the input's only file if that is a KRM function's input, else nil.
 func (in *Input) ResourceList() *manifest.File {
 	if len(in.Files) == 1 && in.Files[0].IsResourceList() {
 		return in.Files[0]
 	}
 	return nil
+}
+
+func (in *Input) addKustomization(p parsed) {
+	in.Kustomizations = append(in.Kustomizations, p.path)
+	if p.file != nil {
+		for _, path := range build.PatchFiles(p.file) {
+			in.patches[path] = true
+		}
+	}
+}
+
+// MayHaveRoots reports whether there is anything to build. A pipe holds a build's output.
+func (in *Input) MayHaveRoots() bool {
+	return !slices.Contains(in.Paths, Stdin) &&
+		(in.Kustomizations != nil || slices.ContainsFunc(in.Resources, build.IsDeployer))
 }

@@ -166,6 +166,10 @@ func (f Field) Place() finding.Place {
 	if origin := f.resource.originOf(f.path); origin.number > 0 {
 		return origin.from.Place()
 	}
+	if place, ok := f.resource.moved[f.path]; ok {
+		place.Field = f.path
+		return place
+	}
 	place := finding.Place{Resource: &f.resource.Resource, Field: f.path}
 	if !f.resource.hosted {
 		place.Line = int(f.line)
@@ -229,3 +233,6 @@ func (f Field) Value() (value any) {
 
 // Path leads from the resource's root to the field, as in spec.taints[0].key.
 func (f Field) Path() string { return f.path }
+
+// Is compares the field with a value.
+func (f Field) Is(value syntax.Node) bool { return syntax.Equal(f.node, &value) }

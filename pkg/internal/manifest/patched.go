@@ -78,12 +78,17 @@ func takeLines(n, from *syntax.Node, parentLine int32) {
 		n.Line = from.Line
 	}
 	for i := range n.Kids {
-		var counterpart *syntax.Node
+		counterpart := itemOf(from, i)
 		if n.Kind == syntax.Mapping {
 			counterpart = from.Get(n.Kids[i&^1].Text)
-		} else if from != nil && from.Kind == syntax.Sequence && i < len(from.Kids) {
-			counterpart = &from.Kids[i]
 		}
 		takeLines(&n.Kids[i], counterpart, n.Line)
 	}
+}
+
+func itemOf(list *syntax.Node, i int) *syntax.Node {
+	if list == nil || list.Kind != syntax.Sequence || i >= len(list.Kids) {
+		return nil
+	}
+	return &list.Kids[i]
 }

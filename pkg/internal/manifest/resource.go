@@ -29,6 +29,12 @@ type Resource struct {
 	origins map[string]origin
 	// Unpatched is the resource that this one was patched from, or nil.
 	Unpatched *Resource
+	// Original is the resource that this one was built from, or nil.
+	Original *Resource
+	// moved has the places of the values that a build set.
+	moved map[string]finding.Place
+	// Lent says that the resource only answers references.
+	Lent bool
 	// embedding is set for a document inside a string.
 	embedding *embedding
 }
@@ -110,4 +116,17 @@ func (r *Resource) Spec() Field {
 		return r.Get("spec", "template", "spec")
 	}
 	return r.Get("spec")
+}
+
+// Field gives what the target holds now.
+func (t Target) Field() Field {
+	field := t.Resource.Root()
+	for _, step := range t.Path {
+		if i, err := strconv.Atoi(step); err == nil && field.IsList() {
+			field = field.Items()[i]
+		} else {
+			field = field.Get(step)
+		}
+	}
+	return field
 }

@@ -28,3 +28,14 @@ func Map[T, R any](items []T, work func(T) R) []R {
 	workers.Wait()
 	return results
 }
+
+// Each is Map for work that has no result.
+func Each[T any](items []T, work func(T)) {
+	Map(items, func(item T) struct{} {
+		work(item)
+		return struct{}{}
+	})
+}
+
+// IsSpread reports whether so many items may be worked on concurrently.
+func IsSpread(items int) bool { return items >= 2*leastPerWorker }

@@ -36,7 +36,10 @@ func admissionFindings(f *fleet.Fleet, resources []*manifest.Resource) []finding
 	return slices.Concat(slices.Concat(
 		parallel.Map(used, admission.Check),
 		parallel.Map(unpatched, admission.CheckUnpatched),
-		parallel.Map(resources, schema.CheckKinds),
+		parallel.Map(
+			slices.DeleteFunc(slices.Clone(resources), func(r *manifest.Resource) bool { return r.Lent }),
+			schema.CheckKinds,
+		),
 	)...)
 }
 

@@ -3,6 +3,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/annotation"
@@ -15,6 +16,7 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/parallel"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/splice"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/text"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/variable"
 )
 
 // Mode is what a run is for.
@@ -48,6 +50,7 @@ type run struct {
 // Run processes resources. notes are findings from reading them.
 func Run(resources []*manifest.Resource, settings *config.Settings, mode Mode, notes ...finding.Finding) Result {
 	r := run{Settings: settings, mode: mode}
+	resources, unfilled := fill(resources, settings.Vars)
 	f := fleet.Read(resources, settings.Fleet)
 	all := Result{Findings: slices.Concat(notes, f.Findings, check.Fleet(f, r.Catalog))}
 	var refusals []finding.Finding
@@ -58,8 +61,11 @@ func Run(resources []*manifest.Resource, settings *config.Settings, mode Mode, n
 		all.Edits = append(all.Edits, result.Edits...)
 		all.Findings = append(all.Findings, result.Findings...)
 	}
+	for i, edit := range all.Edits {
+		all.Edits[i].Resource = cmp.Or(unfilled[edit.Resource], edit.Resource)
+	}
 	all.Findings = append(all.Findings, unreported(refusals, all.Findings)...)
-	all.Findings = finding.Tidy(r.grade(all.Findings))
+	all.Findings = finding.Tidy(Grade(all.Findings, settings, mode))
 	if mode == Inspect {
 		r.predictEksctl(f)
 		all.Fleet = f
@@ -126,4 +132,21 @@ func editsOf(g *fleet.Group) []splice.Edit {
 	}
 	target := g.Declared.Target.Below("metadata", "annotations")
 	return []splice.Edit{{Target: target, Set: splice.Strings(g.Change.Set), Remove: g.Change.Remove}}
+}
+
+// fill gives variables their values, and maps each resource that changes back to the one that was given.
+func fill(
+	resources []*manifest.Resource,
+	values variable.Values,
+) ([]*manifest.Resource, map[*manifest.Resource]*manifest.Resource) {
+	if len(values) == 0 {
+		return resources, nil
+	}
+	filled := make([]*manifest.Resource, len(resources))
+	unfilled := map[*manifest.Resource]*manifest.Resource{}
+	for i, resource := range resources {
+		filled[i] = resource.Filled(values.Fill)
+		unfilled[filled[i]] = resource
+	}
+	return filled, unfilled
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/annotation"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/config"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
 )
@@ -12,7 +13,7 @@ import (
 func (r run) weigh(g *declared.Group, findings []finding.Finding) []finding.Finding {
 	kept := findings[:0]
 	for _, f := range findings {
-		lacksInput := f.Kind == finding.TemplateMissing || f.Kind == finding.Placeholder || f.Kind == finding.ClassMissing
+		lacksInput := LacksInput(f)
 		if lacksInput && g.Kind == declared.ControlPlane {
 			continue
 		}
@@ -29,8 +30,14 @@ func (r run) weigh(g *declared.Group, findings []finding.Finding) []finding.Find
 	return kept
 }
 
-// grade settles each finding's severity, and drops those that the config ignores.
-func (r run) grade(findings []finding.Finding) []finding.Finding {
+// LacksInput reports whether a finding would go if more of the manifests were known.
+func LacksInput(f finding.Finding) bool {
+	return f.Kind == finding.TemplateMissing || f.Kind == finding.Placeholder || f.Kind == finding.ClassMissing
+}
+
+// Grade settles each finding's severity, and drops those that the config ignores.
+func Grade(findings []finding.Finding, settings *config.Settings, mode Mode) []finding.Finding {
+	r := run{Settings: settings, mode: mode}
 	for i, f := range findings {
 		findings[i].Severity = r.severityOf(f)
 	}

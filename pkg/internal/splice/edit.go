@@ -86,3 +86,12 @@ func (r revision) replacements(newline string) []replacement {
 	}
 	return nil
 }
+
+// ByFile sorts edits by the file that they change.
+func ByFile(edits []Edit) map[*manifest.File][]Edit {
+	editsOf := map[*manifest.File][]Edit{}
+	for _, edit := range edits {
+		editsOf[edit.Resource.Source] = append(editsOf[edit.Resource.Source], edit)
+	}
+	return editsOf
+}

@@ -66,7 +66,7 @@ func Join(files []Edited) []byte {
 	for i, e := range files {
 		text := e.Bytes()
 		if utf16Encoder(text) != nil {
-			text = replaced(e.file.Text, e.replacements)
+			text = e.Text()
 		}
 		text = bytes.TrimPrefix(text, syntax.ByteOrderMark)
 		if !syntax.EndsInBreak(stream) {
@@ -94,3 +94,9 @@ func startsWithMarker(text []byte) bool {
 	_, marked := syntax.CutToken(text[:syntax.LineEnd(text, 0)], "---")
 	return marked
 }
+
+// Text gives the file as UTF-8.
+func (e Edited) Text() []byte { return replaced(e.file.Text, e.replacements) }
+
+// Original gives the bytes that were read.
+func (e Edited) Original() []byte { return e.file.Data }

@@ -1,0 +1,113 @@
+package manifest
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/syntax"
+)
+
+// Built returns the resource as a build left it, given as JSON. setter is asked for the
+// field that set each value that is not the resource's own, and findings then land there.
+func (r *Resource) Built(content []byte, setter func(steps []string, value string) Field) (*Resource, error) {
+	root, err := syntax.ParseJSON(content, 0)
+	if err != nil {
+		return nil, err.Err
+	}
+	takeLines(&root, r.root, r.root.Line)
+	built := newResource(&root, r.File)
+	built.Order = r.Order
+	built.hosted = r.hosted
+	built.Original = r
+	own := r.root
+	if r.hosted { // a chart's output has no lines of the user's
+		own = nil
+	}
+	built.traceValues(&root, own, nil, setter)
+	return built, nil
+}
+
+// traceValues gives the first setter that it finds, which stands for a whole new block too.
+func (r *Resource) traceValues(n, own *syntax.Node, steps []string, setter func([]string, string) Field) (first Field) {
+	if !n.IsCollection() && (own == nil || own.Text != n.Text) {
+		first = setter(steps, n.Text)
+	}
+	for i := range n.Kids {
+		switch {
+		case n.Kind == syntax.Sequence:
+			first = first.Or(r.traceValues(&n.Kids[i], itemOf(own, i), append(steps, strconv.Itoa(i)), setter))
+		case i%2 == 1:
+			key := n.Kids[i-1].Text
+			first = first.Or(r.traceValues(&n.Kids[i], own.Get(key), append(steps, key), setter))
+		}
+	}
+	if first.Exists() && (!n.IsCollection() || own == nil && !r.hosted) {
+		r.move(pathOf(steps), first.Place())
+	}
+	return first
+}
+
+func (r *Resource) move(path string, to finding.Place) {
+	there := r.Resource
+	there.File = to.Resource.File
+	if r.moved == nil {
+		r.moved = map[string]finding.Place{}
+	}
+	r.moved[path] = finding.Place{Resource: &there, Line: to.Line}
+}
+
+// Leaves calls visit for each scalar in a field.
+func (f Field) Leaves(steps []string, visit func(steps []string, leaf Field)) {
+	for key, value := range f.Entries() {
+		value.Leaves(append(steps, key), visit)
+	}
+	for i, item := range f.Items() {
+		item.Leaves(append(steps, strconv.Itoa(i)), visit)
+	}
+	if f.Exists() && !f.node.IsCollection() {
+		visit(steps, f)
+	}
+}
+
+// Lend gives a copy that only answers references. It is judged elsewhere.
+func (r *Resource) Lend() *Resource {
+	lent := *r
+	lent.Lent = true
+	return &lent
+}
+
+// Filled gives a copy in which fill has replaced the variables. Edits to it still reach the file's text.
+func (r *Resource) Filled(fill func(text string) string) *Resource {
+	if !r.Root().Contains(IsPlaceholder) {
+		return r
+	}
+	filled := *r
+	filled.root = new(filledNode(*r.root, fill))
+	filled.Name = fill(r.Name)
+	filled.Namespace = fill(r.Namespace)
+	return &filled
+}
+
+func filledNode(n syntax.Node, fill func(string) string) syntax.Node {
+	n.Kids = slices.Clone(n.Kids)
+	for i := range n.Kids {
+		n.Kids[i] = filledNode(n.Kids[i], fill)
+	}
+	text := fill(n.Text)
+	if text == n.Text {
+		return n
+	}
+	n.Text = text
+	if n.Style != syntax.Plain {
+		return n
+	}
+	// With no quotes around it, the value may be a number or a list.
+	documents, fault := syntax.Parse([]byte("value: " + text))
+	if fault != nil || len(documents) != 1 || documents[0].Root.Get("value") == nil {
+		return n
+	}
+	value := documents[0].Root.Get("value")
+	takeLines(value, nil, n.Line)
+	return *value
+}

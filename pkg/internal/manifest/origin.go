@@ -1,0 +1,36 @@
+package manifest
+
+import (
+	"path"
+	"regexp"
+)
+
+var (
+	helmSource    = regexp.MustCompile(`\A(?:(?:---|#.*)?\r?\n)*?# Source: (.*\S)`)
+	kustomizePath = regexp.MustCompile(`(?m)^path: (.+)$`)
+)
+
+// TakeOrigins gives each resource of a piped build the file that Helm or kustomize
+// names for it. locate turns that name into the one that findings show.
+func (f *File) TakeOrigins(locate func(name string) string) {
+	for _, r := range f.Resources {
+		name := ""
+		if origin := kustomizePath.FindStringSubmatch(r.Annotation("config.kubernetes.io/origin")); origin != nil {
+			name = origin[1]
+		} else if source := helmSource.FindSubmatch(r.Segment.Text); source != nil {
+			name = string(source[1])
+		}
+		if name != "" {
+			r.File = locate(name)
+			r.hosted = true
+		}
+	}
+}
+
+// Location is the resource's file, told apart from those of kpt's other packages.
+func (r *Resource) Location() string {
+	if folder := r.Annotation("internal.config.kubernetes.io/package-path"); folder != "" {
+		return path.Join(folder, r.File)
+	}
+	return r.File
+}

@@ -1,0 +1,21 @@
+package variable
+
+import "testing"
+
+func TestOnlyWhatIsKnownIsFilled(t *testing.T) {
+	values := Values{"TYPE": "m5.large"}
+	for _, c := range []struct{ text, filled, withDefaults string }{
+		{"${TYPE} ${HOME}", "m5.large ${HOME}", "m5.large ${HOME}"},
+		{"${TYPE:=t3.small}", "m5.large", "m5.large"},
+		{"${SIZE:=20}", "${SIZE:=20}", "20"},
+		{"${OTHER:-${TYPE}}", "${OTHER:-${TYPE}}", "m5.large"},
+		{"${TYPE/m5/c5}", "c5.large", "c5.large"},
+	} {
+		if got := values.Fill(c.text); got != c.filled {
+			t.Errorf("%s gives %s", c.text, got)
+		}
+		if got := values.FillWithDefaults(c.text); got != c.withDefaults {
+			t.Errorf("with defaults, %s gives %s", c.text, got)
+		}
+	}
+}
