@@ -13,6 +13,7 @@ metadata:
     config.kubernetes.io/local-config: "true"
 spec:
   # The upstream autoscaler reads only the first; OpenShift's reads both.
+  # Add asg-tags for pools under its aws provider; changing tags can replace nodes.
   dialects: [autoscaler, openshift]
 
   # capacity is the instance's nominal size; allocatable is what is left for pods.

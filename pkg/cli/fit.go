@@ -22,14 +22,15 @@ given with the workload take their share of both. The exit code is 1 if a worklo
 	}
 	format := outputFlag(cmd, "table", "json")
 	files := cmd.Flags().StringArrayP("filename", "f", nil, "a file or folder of workloads and DaemonSets; repeatable")
+	asIs := cmd.Flags().Bool("as-is", false, "judge the groups as they stand; of a dump, take the Pending pods")
 	_ = cmd.MarkFlagRequired("filename")
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
 		if bothReadStdin(*files, paths) {
 			return errors.New("the workload and the groups cannot both come from stdin")
 		}
 		workloads := input.Load(*files, a.stdin)
-		a.warn(workloads.Unreadable)
-		if workloads.Unreadable != nil {
+		if faults := workloads.Faults(); faults != nil {
+			a.warn(faults)
 			return exitUnusable
 		}
 		o, err := a.inspect(paths)
@@ -37,7 +38,7 @@ given with the workload take their share of both. The exit code is 1 if a worklo
 			return err
 		}
 		a.warn(pipeline.Grade(workloads.Notes, o.settings, pipeline.Inspect))
-		answer, err := fit.Judge(workloads.Resources, o.Fleet)
+		answer, err := fit.Judge(workloads.Resources, o.Fleet, fit.Options{AsIs: *asIs, Verbose: a.verbose})
 		if err != nil {
 			return err
 		}

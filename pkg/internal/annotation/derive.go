@@ -21,6 +21,7 @@ const (
 // Options are the parts of the config that shape the annotations.
 type Options struct {
 	AutoscalerDialect, OpenShiftDialect bool
+	TagDialect                          bool
 	Allocatable                         bool
 	EBSCSI                              bool
 	OpenShiftLabels                     bool

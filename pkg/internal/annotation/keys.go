@@ -49,16 +49,8 @@ func isList(key string) bool { return key == Labels || key == Taints || key == c
 
 func shortName(key string) string { return key[strings.IndexByte(key, '/')+1:] }
 
-// HasCapacity reports whether the group has the cpu and memory values without
-// which its autoscaler ignores it at zero replicas.
-func HasCapacity(g *declared.Group) bool {
-	has := func(key, openShiftKey string) bool {
-		return g.Annotation(key).Text != "" || g.Manager == declared.OpenShift && g.Annotation(openShiftKey).Text != ""
-	}
-	return has(CPU, OpenShiftCPU) && has(Memory, OpenShiftMemory)
-}
-
 // Needed reports whether the group cannot work without being annotated.
 func Needed(g *declared.Group) bool {
-	return g.TakesAnnotations() && !g.ScaledElsewhere() && g.Scaling.FromZero() && !HasCapacity(g)
+	return g.TakesAnnotations() && !g.ScaledElsewhere() && g.Scaling.FromZero() &&
+		Imagine(g, nil, Change{}).Obstacle == NotAnnotated
 }

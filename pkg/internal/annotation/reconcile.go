@@ -15,14 +15,11 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/node"
 )
 
-// Change is what annotating does to one group.
+// Change is what annotating does to one group: to its annotations, and to its pool's tags and their record.
 type Change struct {
-	Set    map[string]string
-	Remove []string
+	Entries
+	Tags, TagRecord Entries
 }
-
-// Empty reports whether the group is up to date.
-func (c Change) Empty() bool { return len(c.Set) == 0 && len(c.Remove) == 0 }
 
 // Value gives an annotation as the group has it after the change.
 func (c Change) Value(g *declared.Group, key string) string {
@@ -42,7 +39,7 @@ func Reconcile(g *declared.Group, n *node.Node, o Options) (Change, []finding.Fi
 		options: o,
 		skips:   skipsOf(g),
 		derived: Derive(g, n, o),
-		change:  Change{Set: map[string]string{}},
+		change:  Change{Entries: Entries{Set: map[string]string{}}},
 	}
 	var version int
 	r.before, version = parseRecord(g.Annotations[managedKey].Text)
@@ -288,3 +285,15 @@ func (c Change) After(g *declared.Group) map[string]string {
 	maps.Copy(after, c.Set)
 	return after
 }
+
+// Entries are changes to one map.
+type Entries struct {
+	Set    map[string]string
+	Remove []string
+}
+
+// Len counts them.
+func (e Entries) Len() int { return len(e.Set) + len(e.Remove) }
+
+// Empty reports whether the map is up to date.
+func (e Entries) Empty() bool { return e.Len() == 0 }

@@ -136,10 +136,7 @@ var rules = []rule{
 		Kind:  kind("annotation-unfounded", finding.Warning, "The user's taint or label is on no node."),
 		group: unfounded,
 	},
-	{
-		Kind:  kind("edit-rolls-nodes", finding.Warning, "What is written would replace the group's nodes."),
-		group: annotationsRollNodes,
-	},
+	{Kind: finding.EditRollsNodes, group: annotationsRollNodes},
 	{Kind: finding.LaunchRefused, group: launch},
 }
 

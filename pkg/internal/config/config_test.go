@@ -38,7 +38,7 @@ func TestABadValueIsNamed(t *testing.T) {
 		"resource: capacity":                               `did you mean "resources"?`,
 		"existing: kept":                                   `did you mean "keep"?`,
 		"memoryOverheadPercent: 100":                       "not from 0 to under 100",
-		"dialects: []":                                     "name autoscaler",
+		"dialects: []":                                     "name at least one",
 		"defaultRegion: us-east1":                          `did you mean "us-east-1"?`,
 		"startupTaints: ['a:NoSchedule']":                  "give the key alone",
 		"severity: {template-mising: info}":                `did you mean "template-missing"?`,

@@ -12,7 +12,7 @@ type Option struct{ Key, Flag, Usage string }
 
 // Options lists them all.
 var Options = []Option{
-	{Key: "dialects", Flag: "dialects", Usage: "the annotations to write: autoscaler, openshift (default both)"},
+	{Key: "dialects", Flag: "dialects", Usage: "what to write: autoscaler, openshift, asg-tags (default the first two)"},
 	{Key: "resources", Flag: "resources", Usage: "capacity, or allocatable for what is left for pods (default capacity)"},
 	{
 		Key:   "memoryOverheadPercent",

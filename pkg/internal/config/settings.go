@@ -41,6 +41,7 @@ func Load(c Config) (*Settings, error) {
 		},
 		Annotation: annotation.Options{
 			AutoscalerDialect: c.Dialects == nil || slices.Contains(c.Dialects, "autoscaler"),
+			TagDialect:        slices.Contains(c.Dialects, "asg-tags"),
 			OpenShiftDialect:  c.Dialects == nil || slices.Contains(c.Dialects, "openshift"),
 			Allocatable:       c.Resources == "allocatable", EBSCSI: c.EBSCSI, OpenShiftLabels: c.OpenShiftLabels,
 			Existing: cmp.Or(annotation.Policy(c.Existing), annotation.Keep),

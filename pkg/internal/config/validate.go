@@ -27,7 +27,7 @@ func problemAt(key, format string, args ...any) *problem {
 
 // Choices has the values of each key that takes one of a few.
 var Choices = map[string][]string{
-	"dialects":            {"autoscaler", "openshift"},
+	"dialects":            {"autoscaler", "openshift", "asg-tags"},
 	"resources":           {"capacity", "allocatable"},
 	"existing":            {"keep", "replace", "fail"},
 	"defaultImage":        image.Names(),
@@ -59,7 +59,7 @@ func oneOf(key string, values ...string) *problem {
 func (c *Config) validate() *problem {
 	switch percent := c.MemoryOverheadPercent; {
 	case c.Dialects != nil && strings.Join(c.Dialects, "") == "":
-		return problemAt("dialects", "name autoscaler, openshift or both")
+		return problemAt("dialects", "name at least one of autoscaler, openshift and asg-tags")
 	case percent != nil && !(*percent >= 0 && *percent < 100): //nolint:staticcheck // written so to refuse NaN
 		return problemAt("memoryOverheadPercent", "%v is not from 0 to under 100", *percent)
 	case c.DefaultRegion != "" && !catalog.WellFormedRegion(c.DefaultRegion):

@@ -26,6 +26,8 @@ type Cluster struct {
 
 // Network is what an AWSCluster or a managed control plane says.
 type Network struct {
+	// Tags reach every Auto Scaling group of the cluster.
+	Tags   map[string]Value
 	Region Value
 	// IPv6 is set when the VPC has it.
 	IPv6, IPv6Block Value

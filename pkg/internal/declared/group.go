@@ -3,6 +3,8 @@
 package declared
 
 import (
+	"cmp"
+
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 )
@@ -55,6 +57,9 @@ type Group struct {
 	// InfrastructureAnnotations are those of the AWS resource that the group refers to.
 	InfrastructureAnnotations map[string]Value
 	Scaling                   Scaling
+	// Pool is nil unless an AWSMachinePool or an AWSManagedMachinePool was read.
+	Pool   *Pool
+	Status Status
 
 	// Types has more than one entry for a mixed pool.
 	Types   []Value
@@ -146,4 +151,19 @@ func (g *Group) KubeletVersion() Value {
 		return network.Version.Or(g.Version)
 	}
 	return g.Version
+}
+
+// ReadsTags reports whether the autoscaler's aws provider sizes the group, and its tags are known.
+func (g *Group) ReadsTags() bool { return g.Pool != nil && g.Scaling.ManagedBy.Text != "" }
+
+// Running gives the group as it is in the cluster: for a worker in a dump, the one that was generated for it.
+func (g *Group) Running() *Group { return cmp.Or(g.Generated, g) }
+
+// StopsAutoscaler reports whether the bounds are such that the autoscaler scales no group at all.
+func (s Scaling) StopsAutoscaler() bool {
+	least, hasMin := s.Min.Int()
+	most, hasMax := s.Max.Int()
+	isBad := func(bound Value, n int, whole bool) bool { return bound.Known() && (!whole || n < 0) }
+	return s.InAnnotations &&
+		(isBad(s.Min, least, hasMin) || isBad(s.Max, most, hasMax) || least > most && !s.Max.Placeholder())
 }

@@ -3,6 +3,8 @@ package declared
 import (
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
 )
 
@@ -42,4 +44,9 @@ func ParseTaint(entry Value) Taint {
 	}
 	taint.Key, taint.Value, _ = strings.Cut(rest, "=")
 	return taint
+}
+
+// ForScheduler gives the taint as Kubernetes' own type.
+func (t Taint) ForScheduler() corev1.Taint {
+	return corev1.Taint{Key: t.Key, Value: t.Value, Effect: corev1.TaintEffect(t.Effect)}
 }

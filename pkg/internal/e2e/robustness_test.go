@@ -72,7 +72,7 @@ func exercise(input string, settings *config.Settings, workloads *manifest.File)
 	}
 	explain.Groups(result.Fleet).Write(page)
 	report.Build(result.Fleet, settings.Catalog).Write(page)
-	answer, _ := fit.Judge(workloads.Resources, result.Fleet)
+	answer, _ := fit.Judge(workloads.Resources, result.Fleet, fit.Options{})
 	answer.Write(page)
 	if _, err := splice.Apply(file, result.Edits); err != nil && !finding.Failed(result.Findings) {
 		return err

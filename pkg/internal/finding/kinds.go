@@ -52,8 +52,15 @@ var (
 		Warning,
 		"A root builds another node than its files describe, and has no patch for it.",
 	)
-	BuildFailed = advisory("build-failed", Error, "A root does not build.")
-	NotRendered = advisory(
+	EditRollsNodes = advisory("edit-rolls-nodes", Warning, "What would be written replaces the group's nodes.")
+	ASGTagMissing  = advisory(
+		"asg-tag-missing",
+		Warning,
+		"No tag tells the autoscaler's aws provider of a label, a taint or a device.",
+	)
+	ASGTagDiffers = advisory("asg-tag-differs", Warning, "A node-template tag contradicts the node, or is malformed.")
+	BuildFailed   = advisory("build-failed", Error, "A root does not build.")
+	NotRendered   = advisory(
 		"not-rendered",
 		Warning,
 		"A remote base, a chart, a plugin or a secret keeps a root from being seen whole.",
@@ -70,6 +77,7 @@ var Kinds = []*Kind{
 	AnnotationDiffers, AnnotationReplaced, AnnotationInvalid, AnnotationStale,
 	SchemaInvalid, AdmissionRejected, LaunchRefused,
 	FieldInvalid, BootstrapUnread, ClassMissing, VariableMissing, VariableInvalid, PatchFailed, PatchExternal,
+	EditRollsNodes, ASGTagMissing, ASGTagDiffers,
 	OverlayChanges, BuildFailed, NotRendered, InputEmpty, FileSkipped, ScaledExternally,
 }
 

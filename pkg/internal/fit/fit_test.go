@@ -1,6 +1,8 @@
 package fit_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/fit"
@@ -39,12 +41,34 @@ func TestVerdictsOnOneNode(t *testing.T) {
 		"beside a DaemonSet":       {pod(requesting("cpu: 1850m")) + daemon(requesting("cpu: 100m")), fit.No},
 		"one that runs elsewhere":  {pod(requesting("cpu: 1850m")) + daemon(requesting("cpu: 100m")+", nodeSelector: {a: b}"), fit.Yes},
 	} {
-		answer, err := fit.Judge(fleettest.Resources(t, c.workloads), fleettest.Inspect(t, group.String()))
+		answer, err := fit.Judge(fleettest.Resources(t, c.workloads), fleettest.Inspect(t, group.String()), fit.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
 		if got := answer.Workloads[0].Groups[0]; got.Verdict != c.want {
 			t.Errorf("%s: got %s %v, want %s", name, got.Verdict, got.Reasons, c.want)
 		}
+	}
+}
+
+func TestWhatComesWithTheWorkload(t *testing.T) {
+	group := fleettest.Group{Machine: "instanceType: m5.large", Annotations: fleettest.FromZero}.String()
+	const class = "---\n{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: a}, volumeBindingMode: WaitForFirstConsumer," +
+		" allowedTopologies: [{matchLabelExpressions: [{key: topology.kubernetes.io/zone, values: [us-east-1a]}]}]}\n"
+	const statefulSet = "---\n{apiVersion: apps/v1, kind: StatefulSet, spec: {template: {spec: {containers: [{name: a}]}}," +
+		" volumeClaimTemplates: [{metadata: {name: data}, spec: {storageClassName: a}}]}}\n"
+	answer, err := fit.Judge(fleettest.Resources(t, class+statefulSet), fleettest.Inspect(t, group), fit.Options{})
+	if err != nil || !strings.HasPrefix(answer.Workloads[0].Groups[0].Reasons[0], "claim data: needs topology.kubernetes.io/zone In us-east-1a") {
+		t.Errorf("a claim template: %v, %+v", err, answer)
+	}
+
+	const dumped = "---\n{apiVersion: v1, kind: Pod, metadata: {name: %s}, spec: {containers: [{name: a}]}, status: {phase: %[1]s}}\n"
+	dump := fmt.Sprintf(dumped, "Running") + fmt.Sprintf(dumped, "Pending") + "---\n{apiVersion: v1, kind: Service, metadata: {name: web}}\n"
+	answer, err = fit.Judge(fleettest.Resources(t, dump), fleettest.Inspect(t, group), fit.Options{AsIs: true})
+	if err != nil || len(answer.Workloads) != 1 || answer.Workloads[0].Name != "Pending" || answer.PassedOver[0] != "no pod template in Service web" {
+		t.Fatalf("a dump: %v, %+v", err, answer)
+	}
+	if changes := answer.Workloads[0].Nearest.Changes; len(changes) != 1 || !strings.Contains(changes[0], "annotate -w") {
+		t.Errorf("the one change is %v", changes)
 	}
 }

@@ -2,19 +2,15 @@ package fit
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	scheduling "k8s.io/component-helpers/scheduling/corev1"
-	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
+	"github.com/capa-annotator/capa-annotator/pkg/internal/annotation"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/node"
 )
 
@@ -26,70 +22,118 @@ type Judgement struct {
 	// Marginal has the resources for which the answer is within the model's error.
 	Marginal []string `json:"marginal"`
 
+	obstacles []obstacle
 	// refused says that a reason lies outside the model's error.
-	refused bool
+	refused   bool
+	shortfall float64
 }
 
-func (c *candidate) judge(w *workload) *Judgement {
-	j := &Judgement{Reasons: c.mismatches(w), Marginal: []string{}}
-	j.refused = len(j.Reasons) > 0
-	requests := withPodSlot(w.requests)
-	for _, name := range slices.Sorted(maps.Keys(requests)) {
-		asked, free := requests[name], c.free[name]
-		if asked.IsZero() || c.unknown[name] {
-			continue
-		}
-		figures := fmt.Sprintf("%s: needs %s, has %s", name, show(name, asked), show(name, free))
-		excess := asked.Value() - free.Value()
-		doubt := c.doubt[name]
-		marginal := excess > -doubt.below && excess <= doubt.above
-		if marginal {
-			j.Marginal = append(j.Marginal, figures)
-		}
-		if asked.Cmp(free) > 0 {
-			j.Reasons = append(j.Reasons, figures)
-			j.refused = j.refused || !marginal
-		}
-	}
-	j.Fits = len(j.Reasons) == 0
-	return j
-}
+// obstacle is a reason that a pod does not start, and the change that would remove it.
+type obstacle struct{ reason, change string }
 
-// mismatches gives every reason but the resources.
-func (c *candidate) mismatches(w *workload) []string {
-	reasons := []string{}
-	for _, key := range slices.Sorted(maps.Keys(w.spec.NodeSelector)) {
-		if value, ok := c.labels[key]; !ok || value != w.spec.NodeSelector[key] {
-			reasons = append(
-				reasons,
-				fmt.Sprintf("selector: needs %s=%s, has %s", key, w.spec.NodeSelector[key], c.showLabel(key)),
-			)
-		}
-	}
-	if asNode := (&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "template", Labels: c.labels}}); w.affinity != nil &&
-		!w.affinity.Match(asNode) {
-		reasons = append(reasons, "affinity: "+c.failedTerms(w, asNode))
-	}
-	for _, taint := range c.taints {
-		if taint.Effect != corev1.TaintEffectPreferNoSchedule &&
-			!scheduling.TolerationsTolerateTaint(logr.Discard(), w.spec.Tolerations, &taint, true) {
-			reasons = append(reasons, "taint: "+taint.ToString()+" is not tolerated")
-		}
+func reasonsOf(obstacles []obstacle) []string {
+	reasons := make([]string, len(obstacles))
+	for i, o := range obstacles {
+		reasons[i] = o.reason
 	}
 	return reasons
 }
 
-func (c *candidate) failedTerms(w *workload, asNode *corev1.Node) string {
+// fitsWell is shared, since it is by far the commonest answer.
+var fitsWell = &Judgement{Fits: true, Reasons: []string{}, Marginal: []string{}}
+
+func (c *candidate) admits(w *workload) bool { return c.ignored == nil && c.judge(w).Fits }
+
+func (c *candidate) judge(w *workload) *Judgement {
+	j := Judgement{obstacles: c.mismatches(w), Marginal: []string{}}
+	j.refused = j.obstacles != nil
+	for _, need := range w.needs {
+		if !c.unknown[need.name] {
+			c.weigh(need, &j)
+		}
+	}
+	if j.obstacles == nil && len(j.Marginal) == 0 {
+		return fitsWell
+	}
+	j.Reasons = reasonsOf(j.obstacles)
+	j.Fits = j.obstacles == nil
+	return new(j)
+}
+
+func (c *candidate) weigh(need need, j *Judgement) {
+	free := c.free[need.name]
+	excess := need.amount.Value() - free.Value()
+	doubt := c.doubt[need.name]
+	isMarginal := excess > -doubt.below && excess <= doubt.above
+	isShort := need.amount.Cmp(free) > 0
+	if !isMarginal && !isShort {
+		return
+	}
+	figures := need.wording + show(need.name, free)
+	if isMarginal {
+		j.Marginal = append(j.Marginal, figures)
+	}
+	if isShort {
+		j.obstacles = append(j.obstacles, obstacle{reason: figures, change: need.change})
+		j.refused = j.refused || !isMarginal
+		j.shortfall += 1 - free.AsApproximateFloat64()/need.amount.AsApproximateFloat64()
+	}
+}
+
+// mismatches gives every obstacle but the resources.
+func (c *candidate) mismatches(w *workload) (obstacles []obstacle) {
+	for _, key := range w.selectorKeys {
+		wanted := w.spec.NodeSelector[key]
+		if value, ok := c.node.Labels[key]; !ok || value != wanted {
+			label := key + "=" + wanted
+			obstacles = append(
+				obstacles,
+				obstacle{
+					reason: "selector: needs " + label + ", has " + c.showLabel(key),
+					change: "give the nodes the label " + label + ", or drop it from the pod's nodeSelector",
+				},
+			)
+		}
+	}
+	for _, s := range w.selectors {
+		if !s.Match(&c.node) {
+			obstacles = append(obstacles, obstacle{reason: s.origin + ": " + c.failedTerms(s), change: s.change})
+		}
+	}
+	for _, key := range w.spreadKeys {
+		if _, ok := c.node.Labels[key]; !ok &&
+			!(c.isReal && annotation.BetaLabels[key] != "") { // a real node is in some zone
+			obstacles = append(
+				obstacles,
+				obstacle{
+					reason: "spread: needs the label " + key + ", has no such label",
+					change: "keep the group to one value of " + key + ", or spread with ScheduleAnyway",
+				},
+			)
+		}
+	}
+	for _, taint := range c.node.Spec.Taints {
+		repels := taint.Effect == corev1.TaintEffectNoSchedule || taint.Effect == corev1.TaintEffectNoExecute
+		if repels && !scheduling.TolerationsTolerateTaint(logr.Discard(), w.spec.Tolerations, &taint, true) {
+			obstacles = append(
+				obstacles,
+				obstacle{
+					reason: "taint: " + taint.ToString() + " is not tolerated",
+					change: "have the pod tolerate " + taint.ToString(),
+				},
+			)
+		}
+	}
+	return obstacles
+}
+
+func (c *candidate) failedTerms(s selector) string {
 	var terms []string
-	for _, term := range w.requiredAffinity().NodeSelectorTerms {
+	for _, term := range s.terms {
 		var failed []string
-		for _, e := range term.MatchExpressions {
-			alone := &corev1.NodeSelector{
-				NodeSelectorTerms: []corev1.NodeSelectorTerm{{MatchExpressions: []corev1.NodeSelectorRequirement{e}}},
-			}
-			if ok, _ := nodeaffinity.NewLazyErrorNodeSelector(alone).Match(asNode); !ok {
-				wanted := strings.TrimSpace(fmt.Sprintf("%s %s %s", e.Key, e.Operator, strings.Join(e.Values, ",")))
-				failed = append(failed, "needs "+wanted+", has "+c.showLabel(e.Key))
+		for _, e := range term {
+			if !e.Match(&c.node) {
+				failed = append(failed, e.wording+c.showLabel(e.key))
 			}
 		}
 		terms = append(terms, cmp.Or(strings.Join(failed, " and "), "a term that is empty, or names a node"))
@@ -98,7 +142,7 @@ func (c *candidate) failedTerms(w *workload, asNode *corev1.Node) string {
 }
 
 func (c *candidate) showLabel(key string) string {
-	if value, ok := c.labels[key]; ok {
+	if value, ok := c.node.Labels[key]; ok {
 		return strconv.Quote(value)
 	}
 	return "no such label"

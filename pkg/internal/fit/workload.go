@@ -2,11 +2,11 @@ package fit
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	resourcehelper "k8s.io/component-helpers/resource"
-	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/node"
@@ -14,29 +14,23 @@ import (
 
 // workload is the pod that a resource would create.
 type workload struct {
-	resource *manifest.Resource
-	spec     corev1.PodSpec
-	requests corev1.ResourceList
-	// affinity is nil without a required node affinity.
-	affinity *nodeaffinity.NodeSelector
-}
-
-// podSpecOf gives false for a resource that makes no pods.
-func podSpecOf(r *manifest.Resource) (manifest.Field, bool) {
-	switch {
-	case r.Is("", "Pod"):
-		return r.Get("spec"), true
-	case r.Is("batch", "CronJob"):
-		return r.Get("spec", "jobTemplate", "spec", "template", "spec"), true
-	case r.Is("batch", "Job"),
-		r.Group == "apps" && slices.Contains([]string{"Deployment", "StatefulSet", "ReplicaSet", "DaemonSet"}, r.Kind):
-		return r.Get("spec", "template", "spec"), true
-	}
-	return manifest.Field{}, false
+	resource     *manifest.Resource
+	at           manifest.Field
+	field, title string
+	spec         corev1.PodSpec
+	// writtenRequests are the requests before a limit stands in for one.
+	requests, writtenRequests corev1.ResourceList
+	needs                     []need
+	selectorKeys, spreadKeys  []string
+	selectors                 []selector
+	// blocks keep the pod from waking any group.
+	blocks []obstacle
+	// unseen names what would take objects that were not given.
+	unseen []string
 }
 
 func readWorkload(spec manifest.Field) (*workload, error) {
-	w := &workload{resource: spec.Resource()}
+	w := &workload{resource: spec.Resource(), at: spec, field: spec.Path(), title: spec.Resource().String()}
 	if duplicate := w.resource.DuplicateKey(); duplicate != nil {
 		return nil, fmt.Errorf("%s: %s", duplicate.Place, duplicate.Message)
 	}
@@ -49,16 +43,11 @@ func readWorkload(spec manifest.Field) (*workload, error) {
 	if len(w.spec.Containers) == 0 {
 		return nil, fmt.Errorf("%s: the pod has no containers", spec.Place())
 	}
-	if required := w.requiredAffinity(); required != nil {
-		var err error
-		w.affinity, err = nodeaffinity.NewNodeSelector(required)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", spec.Get("affinity", "nodeAffinity").Place(), err)
-		}
-	}
+	w.writtenRequests = resourcehelper.PodRequests(&corev1.Pod{Spec: w.spec}, resourcehelper.PodResourcesOptions{})
 	w.defaultRequests()
 	w.requests = resourcehelper.PodRequests(&corev1.Pod{Spec: w.spec}, resourcehelper.PodResourcesOptions{})
-	return w, nil
+	w.needs = needsOf(w.requests)
+	return w, w.readPlacement()
 }
 
 // checkQuantities names the place of a bad one, which decoding would not.
@@ -71,13 +60,6 @@ func checkQuantities(spec manifest.Field) error {
 				}
 			}
 		}
-	}
-	return nil
-}
-
-func (w *workload) requiredAffinity() *corev1.NodeSelector {
-	if a := w.spec.Affinity; a != nil && a.NodeAffinity != nil {
-		return a.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution
 	}
 	return nil
 }
@@ -110,7 +92,7 @@ func requestLimits(r *corev1.ResourceRequirements, except corev1.ResourceList) {
 	}
 }
 
-// notEvaluated lists the constraints that depend on more than one node and one pod.
+// notEvaluated lists the constraints that depend on more than was given.
 func (w *workload) notEvaluated() []string {
 	s, constraints := w.spec, []string{}
 	note := func(applies bool, constraint string) {
@@ -120,13 +102,8 @@ func (w *workload) notEvaluated() []string {
 	}
 	note(s.Affinity != nil && s.Affinity.PodAffinity != nil, "pod affinity")
 	note(s.Affinity != nil && s.Affinity.PodAntiAffinity != nil, "pod anti-affinity")
-	note(len(s.TopologySpreadConstraints) > 0, "topology spread")
-	note(
-		w.resource.Get("spec", "volumeClaimTemplates").Exists() || slices.ContainsFunc(s.Volumes, func(v corev1.Volume) bool {
-			return v.PersistentVolumeClaim != nil || v.Ephemeral != nil || v.AWSElasticBlockStore != nil
-		}),
-		"volumes",
-	)
+	note(w.spreadKeys != nil, "topology spread")
+	constraints = append(constraints, w.unseen...)
 	note(slices.ContainsFunc(s.Containers, func(c corev1.Container) bool {
 		return slices.ContainsFunc(c.Ports, func(p corev1.ContainerPort) bool { return p.HostPort != 0 || s.HostNetwork })
 	}), "host ports")
@@ -135,4 +112,28 @@ func (w *workload) notEvaluated() []string {
 	note(s.NodeName != "", "nodeName")
 	note(len(s.SchedulingGates) > 0, "scheduling gates")
 	return constraints
+}
+
+func (w *workload) readPlacement() error {
+	w.selectorKeys = slices.Sorted(maps.Keys(w.spec.NodeSelector))
+	for _, spread := range w.spec.TopologySpreadConstraints {
+		if spread.WhenUnsatisfiable != corev1.ScheduleAnyway {
+			w.spreadKeys = append(w.spreadKeys, spread.TopologyKey)
+		}
+	}
+	a := w.spec.Affinity
+	if a == nil || a.NodeAffinity == nil || a.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution == nil {
+		return nil
+	}
+	return w.require(a.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution, w.at.Get("affinity", "nodeAffinity"),
+		"affinity", "give the nodes the labels of the pod's node affinity, or loosen it")
+}
+
+func (w *workload) require(terms *corev1.NodeSelector, at manifest.Field, origin, change string) error {
+	s, err := newSelector(terms, origin, change)
+	if err != nil {
+		return fmt.Errorf("%s: %w", at.Place(), err)
+	}
+	w.selectors = append(w.selectors, s)
+	return nil
 }

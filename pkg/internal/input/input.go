@@ -3,6 +3,7 @@ package input
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"path/filepath"
@@ -34,6 +35,8 @@ type Input struct {
 	Notes       []finding.Finding
 	IsEmptyPipe bool
 
+	// unread has what was passed over though it may hold a resource.
+	unread  []finding.Finding
 	patches map[string]bool
 	next    int
 }
@@ -99,6 +102,12 @@ func (in *Input) add(p parsed) {
 	if p.file != nil {
 		in.Parsed = append(in.Parsed, p.file)
 	}
+	if !p.named && (p.err != nil || p.file.Templated) {
+		in.unread = append(
+			in.unread,
+			finding.InputInvalid.At(place, "%v", cmp.Or(p.err, errors.New("a template; render it first"))),
+		)
+	}
 	if p.file != nil && p.path == StdinName && !p.file.IsResourceList() {
 		in.IsEmptyPipe = len(p.file.Parsed) == 0 || len(p.file.Resources) == 0 && !p.file.Documents()[0].Exists()
 		p.file.TakeOrigins(filepath.FromSlash)
@@ -149,4 +158,18 @@ func (in *Input) addKustomization(p parsed) {
 func (in *Input) MayHaveRoots() bool {
 	return !slices.Contains(in.Paths, Stdin) &&
 		(in.Kustomizations != nil || slices.ContainsFunc(in.Resources, build.IsDeployer))
+}
+
+// Faults is for input of which nothing may go missing. It adds to Unreadable the files that
+// were passed over for a fault, and the documents that have only one of kind and apiVersion.
+func (in *Input) Faults() []finding.Finding {
+	faults := slices.Concat(in.Unreadable, in.unread)
+	for _, file := range in.Parsed {
+		for _, document := range file.Documents() {
+			if r := document.Resource(); (r.Kind == "") != (r.APIVersion == "") && document.Get("spec").Exists() {
+				faults = append(faults, finding.InputInvalid.At(document.Place(), "a resource needs both an apiVersion and a kind"))
+			}
+		}
+	}
+	return faults
 }

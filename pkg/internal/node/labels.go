@@ -13,8 +13,9 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 )
 
-// ebsZoneLabel is the one that older EBS volumes pin their pods with.
-const ebsZoneLabel = "topology.ebs.csi.aws.com/zone"
+// EBSZoneLabel is the one that older EBS volumes pin their pods with.
+// EBSZoneLabel is the zone as the EBS CSI driver labels it.
+const EBSZoneLabel = "topology.ebs.csi.aws.com/zone"
 
 // labels goes in the order that a real node gets them, so the last one wins.
 func labels(m machine, notes *notes) []Label {
@@ -117,7 +118,7 @@ func placementLabels(m machine, notes *notes) (labels []Label) {
 	}
 	label := checked(corev1.LabelTopologyZone, zone.Text, Source{Place: zone.Place}, notes)
 	forVolumes := label
-	forVolumes.Key = ebsZoneLabel
+	forVolumes.Key = EBSZoneLabel
 	return append(labels, label, forVolumes)
 }
 

@@ -101,7 +101,7 @@ func readNetwork(kind string, spec manifest.Field) *declared.Network {
 	n := &declared.Network{
 		Region: valueOf(spec.Get("region")), IPv6: presence(ipv6, "set"), IPv6Block: valueOf(ipv6.Get("cidrBlock")),
 		EKS: kind == "AWSManagedControlPlane", LooksUpImage: looksUpImage(spec),
-		ImageName: imageName(spec),
+		ImageName: imageName(spec), Tags: valuesByKey(spec.Get("additionalTags")),
 	}
 	for _, subnet := range spec.Get("network", "subnets").Items() {
 		isIPv6, _ := subnet.Get("isIpv6").Bool()

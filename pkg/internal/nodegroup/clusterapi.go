@@ -148,6 +148,10 @@ func (b *builder) readInfrastructure(ref bundle.Ref) {
 	b.Sources = append(b.Sources, resource)
 	b.InfrastructureAnnotations = annotationsOf(resource.Get("metadata"))
 	infrastructureReader(ref.Kind)(b, resource.Spec())
+	b.Status = statusOf(resource)
+	if b.Kind == "MachinePool" && b.Manager != declared.ROSA {
+		b.Pool = b.readPoolTags(resource)
+	}
 }
 
 // readMachineSpec reads what only a Machine passes on. CAPA never reads a pool's single failure domain.

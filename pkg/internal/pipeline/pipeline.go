@@ -82,9 +82,7 @@ func (r run) group(g *fleet.Group) Result {
 		return Result{}
 	}
 	if g.Node != nil && g.Declared.TakesAnnotations() {
-		change, conflicts := annotation.Reconcile(g.Declared, g.Node, r.Annotation)
-		g.Change = change
-		findings = append(findings, conflicts...)
+		findings = append(findings, r.reconcile(g)...)
 	}
 	findings = append(findings, check.Group(g, r.Catalog)...)
 	findings = append(findings, r.annotationFindings(g)...)
@@ -115,23 +113,44 @@ func (r run) annotationFindings(g *fleet.Group) []finding.Finding {
 		return nil
 	}
 	findings := annotation.Validate(g.Declared, g.Change)
-	if managedBy := g.Declared.Scaling.ManagedBy; managedBy.Text != "" {
-		findings = append(findings, finding.ScaledExternally.At(managedBy.Place,
-			"the autoscaler's aws provider reads the Auto Scaling group's tags, and not these annotations"))
+	if managedBy := g.Declared.Scaling.ManagedBy; managedBy.Text != "" && !r.Annotation.TagDialect {
+		findings = append(findings, finding.ScaledExternally.At(
+			managedBy.Place,
+			"the autoscaler's aws provider reads the Auto Scaling group's tags, and not these annotations; the dialect asg-tags writes them",
+		))
+	}
+	if tags := max(g.Change.Tags.Len(), g.Change.TagRecord.Len()); r.mode == CheckStale && tags > 0 {
+		findings = append(
+			findings,
+			finding.AnnotationStale.At(
+				g.Declared.Pool.Place,
+				"%s would change; run capa-annotator annotate -w",
+				text.Count(tags, "tag"),
+			),
+		)
 	}
 	if r.mode == CheckStale && !g.Change.Empty() {
 		findings = append(findings, finding.AnnotationStale.At(g.Declared.Place,
-			"%s would change; run capa-annotator annotate -w", text.Count(len(g.Change.Set)+len(g.Change.Remove), "annotation")))
+			"%s would change; run capa-annotator annotate -w", text.Count(g.Change.Len(), "annotation")))
 	}
 	return findings
 }
 
-func editsOf(g *fleet.Group) []splice.Edit {
-	if g.Change.Empty() {
-		return nil
+func editsOf(g *fleet.Group) (edits []splice.Edit) {
+	add := func(entries annotation.Entries, target manifest.Target, steps ...string) {
+		if !entries.Empty() {
+			edits = append(
+				edits,
+				splice.Edit{Target: target.Below(steps...), Set: splice.Strings(entries.Set), Remove: entries.Remove},
+			)
+		}
 	}
-	target := g.Declared.Target.Below("metadata", "annotations")
-	return []splice.Edit{{Target: target, Set: splice.Strings(g.Change.Set), Remove: g.Change.Remove}}
+	add(g.Change.Entries, g.Declared.Target, "metadata", "annotations")
+	if pool := g.Declared.Pool; pool != nil {
+		add(g.Change.Tags, manifest.Target{Resource: pool.Resource}, "spec", "additionalTags")
+		add(g.Change.TagRecord, manifest.Target{Resource: pool.Resource}, "metadata", "annotations")
+	}
+	return edits
 }
 
 // fill gives variables their values, and maps each resource that changes back to the one that was given.
@@ -149,4 +168,16 @@ func fill(
 		unfilled[filled[i]] = resource
 	}
 	return filled, unfilled
+}
+
+func (r run) reconcile(g *fleet.Group) (findings []finding.Finding) {
+	if r.Annotation.AutoscalerDialect || r.Annotation.OpenShiftDialect {
+		g.Change, findings = annotation.Reconcile(g.Declared, g.Node, r.Annotation)
+	}
+	if g.Declared.ReadsTags() {
+		var onTags []finding.Finding
+		g.Change.Tags, g.Change.TagRecord, onTags = annotation.ReconcileTags(g.Declared, g.Node, r.Annotation)
+		findings = append(findings, onTags...)
+	}
+	return findings
 }

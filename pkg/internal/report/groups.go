@@ -125,30 +125,30 @@ func sizeOf(s declared.Scaling) (least, most *int) {
 // outOfView is why a pool that another autoscaler sizes is unconfirmed.
 const outOfView = "an autoscaler that reads no annotations would size the group"
 
+// scalesFromZero gives nil where the input cannot tell.
 func scalesFromZero(g *fleet.Group, least *int) (*bool, string) {
-	switch s := g.Declared.Scaling; {
+	d := g.Declared
+	switch s := d.Scaling; {
 	case s.Min.Placeholder() || s.Max.Placeholder():
 		return nil, "its bounds are not filled in"
-	case !g.Declared.ScaledElsewhere() && !s.Autoscaled():
+	case !d.ScaledElsewhere() && !s.Autoscaled():
 		return new(false), "not autoscaled"
 	case least != nil && *least > 0 && s.Replicas.Text != "0":
 		return new(false), "min is above 0"
-	case g.Declared.ScaledElsewhere():
+	case d.ReadsTags() && g.Node != nil:
+		return new(true), "" // the aws provider always imagines a node
+	case d.ScaledElsewhere():
 		return nil, outOfView
-	case least == nil || s.InAnnotations && (s.Min.Unquoted || s.Max.Unquoted):
+	case least == nil || s.StopsAutoscaler() || s.InAnnotations && (s.Min.Unquoted || s.Max.Unquoted):
 		return new(false), "invalid bounds"
-	case !annotation.HasCapacity(g.Declared):
-		return new(false), "not annotated"
 	}
-	for _, key := range []string{annotation.CPU, annotation.Memory, annotation.Disk, annotation.GPUCount, annotation.MaxPods} {
-		for _, e := range annotation.Parse(key, g.Declared.Annotation(key).Text) {
-			if manifest.IsPlaceholder(e.Text) {
-				return nil, "its annotations are not filled in"
-			}
-			if annotation.Fault(e) != "" {
-				return new(false), "invalid annotation"
-			}
-		}
+	switch imagined := annotation.Imagine(d, g.Node, annotation.Change{}); {
+	case imagined.Obstacle == annotation.NotAnnotated:
+		return new(false), "not annotated"
+	case manifest.IsPlaceholder(imagined.Invalid.Text):
+		return nil, "its annotations are not filled in"
+	case imagined.Obstacle == annotation.InvalidEntry:
+		return new(false), "invalid annotation"
 	}
 	return new(true), ""
 }

@@ -1,0 +1,172 @@
+package fit
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/text"
+)
+
+// given is all that comes with the workload.
+type given struct {
+	workloads, daemons []*workload
+	passedOver         []string
+	// objects has the claims, volumes and classes that pods refer to.
+	objects map[objectKey]*manifest.Resource
+	// defaults has the default class of each kind.
+	defaults map[string]*manifest.Resource
+}
+
+type objectKey struct{ kind, namespace, name string }
+
+var referredKinds = []string{"PersistentVolumeClaim", "PersistentVolume", "StorageClass", "PriorityClass"}
+
+func readGiven(resources []*manifest.Resource, asIs bool) (*given, error) {
+	g := &given{
+		objects:    map[objectKey]*manifest.Resource{},
+		defaults:   map[string]*manifest.Resource{},
+		passedOver: []string{},
+	}
+	resources = slices.DeleteFunc(slices.Clone(resources), g.addObject)
+	isDump := asIs &&
+		slices.ContainsFunc(
+			resources,
+			func(r *manifest.Resource) bool { return r.Is("", "Pod") && r.Get("status", "phase").Exists() },
+		)
+	var podless, settled []string
+	for _, r := range resources {
+		specs := podSpecsIn(r)
+		switch {
+		case specs == nil:
+			podless = append(podless, r.String())
+		case isDump && isSettled(r):
+			settled = append(settled, r.String())
+		default:
+			if err := g.addWorkloads(specs); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if podless != nil {
+		g.passedOver = append(g.passedOver, "no pod template in "+strings.Join(podless, ", "))
+	}
+	if settled != nil {
+		g.passedOver = append(g.passedOver, "not waiting for a node: "+text.Some(settled, 5))
+	}
+	if g.workloads == nil && !isDump {
+		return nil, errors.New(strings.Join(append([]string{"the workload has no pod to judge"}, g.passedOver...), "; "))
+	}
+	return g, nil
+}
+
+func (g *given) addObject(r *manifest.Resource) bool {
+	if !slices.Contains(referredKinds, r.Kind) {
+		return false
+	}
+	g.objects[objectKey{kind: r.Kind, namespace: r.Namespace, name: r.Name}] = r
+	if claim := r.Get("spec", "claimRef"); claim.Exists() {
+		g.objects[objectKey{kind: "volume of", namespace: claim.Get("namespace").Text(), name: claim.Get("name").Text()}] = r
+	}
+	if isDefault, _ := r.Get("globalDefault").
+		Bool(); isDefault ||
+		r.Annotation("storageclass.kubernetes.io/is-default-class") == "true" {
+		g.defaults[r.Kind] = r
+	}
+	return true
+}
+
+// object gives nil for one that was not given. A namespace that is not written is the default one.
+func (g *given) object(kind, namespace, name string) *manifest.Resource {
+	return cmp.Or(
+		g.objects[objectKey{kind: kind, namespace: cmp.Or(namespace, "default"), name: name}],
+		g.objects[objectKey{kind: kind, namespace: "", name: name}],
+	)
+}
+
+// isSettled reports whether a resource of a dump needs no new node. Its Pods stand for their owners.
+func isSettled(r *manifest.Resource) bool {
+	if !r.Is("", "Pod") {
+		return r.Kind != "DaemonSet" && r.Get("metadata", "uid").Or(r.Get("status")).Exists()
+	}
+	isDaemon := r.Get("metadata", "ownerReferences").Contains(func(text string) bool { return text == "DaemonSet" })
+	return cmp.Or(r.Get("status", "phase").Text(), "Pending") != "Pending" || r.Get("spec", "nodeName").Exists() ||
+		isDaemon
+}
+
+func (g *given) addWorkloads(specs []manifest.Field) error {
+	for _, spec := range specs {
+		w, err := readWorkload(spec)
+		if err != nil {
+			return err
+		}
+		if len(specs) > 1 {
+			w.title += " (" + w.field + ")"
+		}
+		if w.resource.Kind == "DaemonSet" {
+			g.daemons = append(g.daemons, w)
+			continue
+		}
+		g.readPriority(w)
+		if err := g.readVolumes(w); err != nil {
+			return err
+		}
+		g.workloads = append(g.workloads, w)
+	}
+	return nil
+}
+
+// podSpecsIn finds pods in any resource. Of the kinds that always have one, it gives the place even if that is empty.
+func podSpecsIn(r *manifest.Resource) []manifest.Field {
+	switch {
+	case r.Is("", "Pod"):
+		return []manifest.Field{r.Get("spec")}
+	case r.Is("batch", "CronJob"):
+		return []manifest.Field{r.Get("spec", "jobTemplate", "spec", "template", "spec")}
+	case r.Is("batch", "Job"), r.Group == "apps" && r.Kind != "ControllerRevision":
+		return []manifest.Field{r.Get("spec", "template", "spec")}
+	}
+	return podSpecsBelow(r.Get("spec").Or(r.Get("template")))
+}
+
+func podSpecsBelow(field manifest.Field) (specs []manifest.Field) {
+	if containers := field.Get("containers").Items(); len(containers) > 0 && containers[0].IsMap() {
+		return []manifest.Field{field}
+	}
+	for _, value := range field.Entries() {
+		specs = append(specs, podSpecsBelow(value)...)
+	}
+	for _, item := range field.Items() {
+		specs = append(specs, podSpecsBelow(item)...)
+	}
+	return specs
+}
+
+// leastPriority is the autoscaler's default for --expendable-pods-priority-cutoff.
+const leastPriority = -10
+
+func (g *given) readPriority(w *workload) {
+	name := w.spec.PriorityClassName
+	class := g.defaults["PriorityClass"]
+	if name != "" {
+		class = g.object("PriorityClass", "", name)
+	}
+	priority := 0
+	switch {
+	case w.spec.Priority != nil:
+		priority = int(*w.spec.Priority)
+	case class != nil:
+		priority, _ = class.Get("value").Int()
+	case name != "" && !strings.HasPrefix(name, "system-"):
+		w.unseen = append(w.unseen, "the priority of "+name)
+	}
+	if priority < leastPriority {
+		w.blocks = append(w.blocks, obstacle{
+			reason: fmt.Sprintf("priority: %d is below %d, so the pod wakes nothing", priority, leastPriority),
+			change: fmt.Sprintf("raise the pod's priority to %d or more", leastPriority),
+		})
+	}
+}
