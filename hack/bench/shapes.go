@@ -13,13 +13,15 @@ import (
 type shape struct {
 	name string
 	size int
-	args []string
+
 	text func(size int) string
 }
 
 var shapes = []shape{
 	{name: "clusters of one class", size: 300, text: func(size int) string { return classFleet(size, 30) }},
 	{name: "patches of one class", size: 1000, text: func(size int) string { return classFleet(1, size) }},
+	{name: "groups in a list on one line", size: 1000, text: flowList},
+	{name: "labels of one group", size: 10000, text: labelledGroup},
 }
 
 func repeated(count int, format string) string {
@@ -36,6 +38,26 @@ kind: AWSMachineTemplate
 metadata: {name: w}
 spec: {template: {spec: {instanceType: m5.large, additionalTags: {}}}}
 `
+
+const flowGroup = `{apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineDeployment, metadata: {name: w#}, spec: {template: {spec: {` +
+	`bootstrap: {configRef: {apiGroup: bootstrap.cluster.x-k8s.io, kind: EKSConfigTemplate, name: w}}, ` +
+	`infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: AWSMachineTemplate, name: w}}}}}`
+
+func flowList(groups int) string {
+	return "{apiVersion: v1, kind: List, items: [" + repeated(groups, flowGroup+", ") + "]}\n" + machineTemplate
+}
+
+// labelledGroup has each label as the user's entry too, so that both lists are compared.
+func labelledGroup(labels int) string {
+	list := repeated(labels, "k#=v,") + "last=v"
+	annotated := `name: w, annotations: {capacity.cluster-autoscaler.kubernetes.io/labels: "` + list + `"}`
+	return strings.Replace(flowGroup, "name: w#", annotated, 1) + "\n" + machineTemplate + `---
+apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+kind: EKSConfigTemplate
+metadata: {name: w}
+spec: {template: {spec: {kubeletExtraArgs: {node-labels: "` + list + `"}}}}
+`
+}
 
 func classFleet(clusters, patches int) string {
 	return machineTemplate + `---
@@ -83,9 +105,7 @@ func (b *bench) compareShapes() error {
 			if err := os.WriteFile(path, []byte(s.text(size)), 0o600); err != nil {
 				return err
 			}
-			annotator := b.built(fmt.Sprint(size), "capa-annotator")
-			annotator.command = append(annotator.command, s.args...)
-			trials = append(trials, trial{program: annotator, input: path, repeats: 1})
+			trials = append(trials, trial{program: b.built(fmt.Sprint(size), "capa-annotator"), input: path, repeats: 1})
 		}
 		costs, err := table(s.name, trials, 5)
 		if err != nil {

@@ -24,7 +24,9 @@ func (a *app) reportCommand() *cobra.Command {
 			return err
 		}
 		if len(*basePaths) == 0 {
-			return cmp.Or(a.show(report.Build(head.Fleet, head.settings.Catalog), format), head.exit())
+			built := report.Build(head.Fleet, head.settings.Catalog)
+			built.Verbose = a.verbose
+			return cmp.Or(a.show(built, format), head.exit())
 		}
 		// The base's findings are not this change's, unless it cannot be read at all.
 		base, err := a.process(*basePaths, pipeline.Inspect)

@@ -60,11 +60,6 @@ func join(entries []Entry) string {
 	return strings.Join(texts, ",")
 }
 
-// sameSubject reports whether two entries speak of the same thing.
-func (e Entry) sameSubject(other Entry) bool {
-	return e.Key == other.Key && e.name == other.name && e.effect == other.effect
-}
-
 // agrees compares by meaning: 8Gi is 8192Mi, and `key=:Effect` is `key:Effect`.
 func (e Entry) agrees(other Entry) bool {
 	if e.Key == Taints {
@@ -100,4 +95,17 @@ func (e Entry) within(derived Entry) bool {
 	least, hasLeast := node.ParseQuantity(derived.allocatable)
 	most, _ := node.ParseQuantity(derived.nominal)
 	return ok && hasLeast && figure.Cmp(least) >= 0 && figure.Cmp(most) <= 0
+}
+
+// subject is what an entry speaks of.
+type subject struct{ key, name, effect string }
+
+func (e Entry) subject() subject { return subject{key: e.Key, name: e.name, effect: e.effect} }
+
+func bySubject(entries []Entry) map[subject]*Entry {
+	index := make(map[subject]*Entry, len(entries))
+	for i := range slices.Backward(entries) { // the first one wins
+		index[entries[i].subject()] = &entries[i]
+	}
+	return index
 }

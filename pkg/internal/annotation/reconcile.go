@@ -132,22 +132,16 @@ func (r *reconciler) reconcileKey(key string) {
 		}
 	}
 	writesAny := len(wanted) > 0
-	var kept []Entry
-	for _, e := range Parse(key, existing.Text) {
-		if r.keeps(e, wanted, existing.Place) {
-			kept = append(kept, e)
-		}
-	}
+	kept := staying(Parse(key, existing.Text), wanted, func(e Entry, derived *Entry) bool {
+		return r.keeps(e, derived, existing.Place)
+	})
 	wanted = withoutSubjectsOf(wanted, kept)
 
 	// A worker's value replaces its class's whole, so a list must repeat the class's items.
 	inherited := r.group.Inherited[key]
-	var carried []Entry
-	for _, e := range withoutSubjectsOf(Parse(key, inherited.Text), kept) {
-		if r.skips.has(e) || r.usersEntryStays(e, wanted, inherited.Place) {
-			carried = append(carried, e)
-		}
-	}
+	carried := staying(withoutSubjectsOf(Parse(key, inherited.Text), kept), wanted, func(e Entry, derived *Entry) bool {
+		return r.skips.has(e) || r.usersEntryStays(e, derived, inherited.Place)
+	})
 	wanted = withoutSubjectsOf(wanted, carried)
 	if isList(key) && writesAny {
 		wanted = append(wanted, carried...)
@@ -162,19 +156,22 @@ func (r *reconciler) reconcileKey(key string) {
 }
 
 func withoutSubjectsOf(entries, winners []Entry) []Entry {
-	return slices.DeleteFunc(entries, func(e Entry) bool { return slices.ContainsFunc(winners, e.sameSubject) })
+	if len(winners) == 0 {
+		return entries
+	}
+	taken := bySubject(winners)
+	return slices.DeleteFunc(entries, func(e Entry) bool { return taken[e.subject()] != nil })
 }
 
 // keeps decides whether one of the group's entries stays as it is.
-func (r *reconciler) keeps(e Entry, wanted []Entry, place finding.Place) bool {
+func (r *reconciler) keeps(e Entry, derived *Entry, place finding.Place) bool {
 	switch {
 	case r.skips.has(e):
 		r.carryRecord(e)
 		return true
 	case !r.before.has(e, "") || e.Key == GPUCount && r.countIsTheirs:
-		return r.usersEntryStays(e, wanted, place)
-	case r.fromUnreadBootstrap(e) && (!isList(e.Key) || !slices.ContainsFunc(wanted, e.sameSubject)),
-		r.fromMissingResource(e, slices.ContainsFunc(wanted, e.sameSubject)):
+		return r.usersEntryStays(e, derived, place)
+	case r.fromUnreadBootstrap(e) && (!isList(e.Key) || derived == nil), r.fromMissingResource(e, derived != nil):
 		r.carryRecord(e)
 		return true
 	}
@@ -190,9 +187,8 @@ func (r *reconciler) fromUnreadBootstrap(e Entry) bool {
 }
 
 // usersEntryStays judges a user's entry against the derived one.
-func (r *reconciler) usersEntryStays(e Entry, wanted []Entry, place finding.Place) bool {
-	i := slices.IndexFunc(wanted, e.sameSubject)
-	if i < 0 {
+func (r *reconciler) usersEntryStays(e Entry, wanted *Entry, place finding.Place) bool {
+	if wanted == nil {
 		phantom := r.noAccelerator &&
 			(e.Key == GPUCount && e.Text != "0" || e.Key == GPUType && r.options.Existing == Replace)
 		if phantom && r.options.Existing != Replace {
@@ -200,7 +196,7 @@ func (r *reconciler) usersEntryStays(e Entry, wanted []Entry, place finding.Plac
 		}
 		return !phantom || r.options.Existing != Replace
 	}
-	derived := wanted[i]
+	derived := *wanted
 	switch {
 	case derived.fact:
 		if !e.agrees(derived) {
@@ -297,3 +293,12 @@ func (e Entries) Len() int { return len(e.Set) + len(e.Remove) }
 
 // Empty reports whether the map is up to date.
 func (e Entries) Empty() bool { return e.Len() == 0 }
+
+// staying gives the entries that stay, each judged against the derived one of its subject, or nil.
+func staying(entries, wanted []Entry, stays func(e Entry, derived *Entry) bool) []Entry {
+	if len(entries) == 0 {
+		return nil
+	}
+	derived := bySubject(wanted)
+	return slices.DeleteFunc(entries, func(e Entry) bool { return !stays(e, derived[e.subject()]) })
+}

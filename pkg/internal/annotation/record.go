@@ -39,11 +39,18 @@ func parseRecord(text string) (r record, version int) {
 	if version != recordVersion {
 		return nil, version
 	}
-	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' || r == '\n' }), version
+	r = strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' || r == '\n' })
+	slices.Sort(r)
+	return r, version
 }
 
+// has is for a record that was parsed, and so is sorted.
 func (r record) has(e Entry, basis string) bool {
-	return len(r) > 0 && slices.Contains(r, fingerprint(e, basis))
+	if len(r) == 0 {
+		return false
+	}
+	_, found := slices.BinarySearch(r, fingerprint(e, basis))
+	return found
 }
 
 func (r record) String() string {

@@ -45,8 +45,10 @@ func Validate(g *declared.Group, change Change) []finding.Finding {
 		if value.Unquoted && !rewritten && !value.Placeholder() {
 			invalid(key, "%s must be quoted, since an annotation is a string", value.Text)
 		}
+		written := slices.Sorted(strings.SplitSeq(change.Set[key], ","))
 		for _, e := range Parse(key, value.Text) {
-			outlives := !rewritten || slices.Contains(strings.Split(change.Set[key], ","), e.Text)
+			_, isWritten := slices.BinarySearch(written, e.Text)
+			outlives := !rewritten || isWritten
 			if !outlives || skips.has(e) || manifest.IsPlaceholder(e.Text) || ours.has(e, "") {
 				continue
 			}

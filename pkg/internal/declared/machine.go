@@ -49,6 +49,8 @@ type Image struct {
 	// Family has the figures that the node gets from its image.
 	Family *image.Family
 	Origin ImageOrigin
+	// ID is the AMI's, where the manifests give one.
+	ID Value
 	// EKSType is the eksLookupType, or a managed pool's amiType, of an image of EKS's.
 	EKSType Value
 	// Assumed says that the image is CAPA's default under a control plane that is not in the input.

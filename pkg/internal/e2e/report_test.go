@@ -14,7 +14,7 @@ import (
 // A case has input.yaml, and base.yaml if it is a comparison.
 func TestReportGivesTheGoldenFiles(t *testing.T) {
 	eachCase(t, "report", func(t *testing.T, dir string) {
-		command := []string{"capa-annotator", "report", "input.yaml"}
+		command := []string{"capa-annotator", "report", "--verbose", "input.yaml"}
 		schema := "report.json"
 		if exists(dir, "base.yaml") {
 			command = append(command, "--base", "base.yaml")

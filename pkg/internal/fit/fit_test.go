@@ -7,6 +7,7 @@ import (
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/fit"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/fleettest"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 )
 
 func pod(spec string) string {
@@ -71,4 +72,20 @@ func TestWhatComesWithTheWorkload(t *testing.T) {
 	if changes := answer.Workloads[0].Nearest.Changes; len(changes) != 1 || !strings.Contains(changes[0], "annotate -w") {
 		t.Errorf("the one change is %v", changes)
 	}
+}
+
+func FuzzAWorkloadIsJudgedNamedOrRefused(f *testing.F) {
+	f.Add(`{a: [{containers: [{name: a, resources: {limits: {cpu: 1}}}], volumes: [{ephemeral: {volumeClaimTemplate: {spec: {}}}}]}]}`)
+	f.Add(`{containers: [{}], affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: a, operator: Gt}]}]}}}}`)
+	group := fleettest.Group{Machine: "instanceType: m5.large", Annotations: fleettest.FromZero}.String()
+	f.Fuzz(func(t *testing.T, spec string) {
+		file, err := manifest.Parse("", []byte("apiVersion: example.com/v1\nkind: Runner\nspec: "+spec))
+		if err != nil {
+			return
+		}
+		answer, err := fit.Judge(file.Resources, fleettest.Inspect(t, group), fit.Options{})
+		if err == nil && len(answer.Workloads) == 0 {
+			t.Error("it vanished")
+		}
+	})
 }

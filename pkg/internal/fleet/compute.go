@@ -24,6 +24,8 @@ type Compute struct {
 	Karpenter         *Karpenter
 	Fargate           *FargateProfile
 	ClusterAutoscaler bool
+	// Unread is for what looks like a node pool, of an API that is not read.
+	Unread bool
 }
 
 // NodePool is Karpenter's or Auto Mode's.
@@ -69,6 +71,8 @@ func readCompute(r *manifest.Resource) (Compute, bool) {
 		c.Karpenter = &Karpenter{Version: karpenterVersion(r)}
 	case r.Is("apps", "Deployment") && isClusterAutoscaler(r):
 		c.ClusterAutoscaler = true
+	case looksLikePool(r):
+		c.Unread = true
 	default:
 		return c, false
 	}

@@ -2,7 +2,6 @@
 package input
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"io"
@@ -13,6 +12,7 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/manifest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/parallel"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/syntax"
 )
 
 // Stdin is the path that stands for the standard input, and StdinName its name in findings.
@@ -41,19 +41,18 @@ type Input struct {
 	next    int
 }
 
-// parsed is one file, or the reason that there is none.
-type parsed struct {
-	candidate
-	file *manifest.File
-	// resemblesOurs says that a broken file mentions the APIs we read, and is no template.
-	resemblesOurs bool
-}
-
 // Load reads files, folders, and stdin for "-". A file that is named must be
 // readable; one that is only found in a folder may be passed over.
 func Load(paths []string, stdin io.Reader) *Input {
-	all := parallel.Map(find(paths), func(c candidate) parsed { return c.parse(stdin) })
 	in := &Input{Paths: paths, patches: map[string]bool{}}
+	all := parallel.Map(find(paths), func(c candidate) *parsed { return c.read(stdin) })
+	if in.refusesSize(all) {
+		return in
+	}
+	parallel.Each(all, (*parsed).parse)
+	if in.refusesSize(all) { // now with their aliases
+		return in
+	}
 	for _, p := range all {
 		if build.IsKustomization(p.path) {
 			in.addKustomization(p)
@@ -65,31 +64,7 @@ func Load(paths []string, stdin io.Reader) *Input {
 	return in
 }
 
-func (c candidate) parse(stdin io.Reader) parsed {
-	p := parsed{candidate: c}
-	var data []byte
-	switch {
-	case c.err != nil:
-	case c.path == Stdin:
-		p.path = StdinName
-		data, p.err = manifest.Read(stdin)
-	default:
-		data, p.err = manifest.ReadFile(c.path)
-	}
-	if p.err != nil {
-		p.resemblesOurs = true // for all we know
-		return p
-	}
-	p.file, p.err = manifest.Parse(p.path, data)
-	if p.err != nil {
-		mentions := func(text string) bool { return bytes.Contains(data, []byte(text)) }
-		p.resemblesOurs = (mentions("cluster.x-k8s.io/") || mentions("machine.openshift.io/")) && !c.inChart &&
-			(!mentions("{{") || mentions("{{ ds."))
-	}
-	return p
-}
-
-func (in *Input) add(p parsed) {
+func (in *Input) add(p *parsed) {
 	in.next++
 	place := finding.Place{Resource: &finding.Resource{File: p.path, Order: in.next}}
 	if located, ok := errors.AsType[*manifest.Error](p.err); ok {
@@ -145,7 +120,7 @@ func (in *Input) ResourceList() *manifest.File {
 	return nil
 }
 
-func (in *Input) addKustomization(p parsed) {
+func (in *Input) addKustomization(p *parsed) {
 	in.Kustomizations = append(in.Kustomizations, p.path)
 	if p.file != nil {
 		for _, path := range build.PatchFiles(p.file) {
@@ -172,4 +147,22 @@ func (in *Input) Faults() []finding.Finding {
 		}
 	}
 	return faults
+}
+
+// refusesSize names the largest file of an input that has too many values.
+func (in *Input) refusesSize(all []*parsed) bool {
+	total := 0
+	for _, p := range all {
+		total += p.values
+	}
+	if total <= syntax.MaxValues {
+		return false
+	}
+	largest := slices.MaxFunc(all, func(a, b *parsed) int { return cmp.Compare(a.values, b.values) })
+	place := finding.Place{Resource: &finding.Resource{File: largest.path}}
+	in.Unreadable = append(
+		in.Unreadable,
+		finding.InputInvalid.At(place, "%v; this is its largest file", syntax.ErrTooManyValues),
+	)
+	return true
 }

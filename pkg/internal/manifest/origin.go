@@ -6,18 +6,21 @@ import (
 )
 
 var (
-	helmSource    = regexp.MustCompile(`\A(?:(?:---|#.*)?\r?\n)*?# Source: (.*\S)`)
+	helmSource    = regexp.MustCompile(`(?m)^# Source: (.*\S)\s*(?:^#.*\s*)*\z`)
 	kustomizePath = regexp.MustCompile(`(?m)^path: (.+)$`)
 )
 
 // TakeOrigins gives each resource of a piped build the file that Helm or kustomize
 // names for it. locate turns that name into the one that findings show.
 func (f *File) TakeOrigins(locate func(name string) string) {
+	read := 0
 	for _, r := range f.Resources {
+		comments := f.Text[min(read, r.Segment.Start):r.Segment.Start]
+		read = r.Segment.Start + len(r.Segment.Text)
 		name := ""
 		if origin := kustomizePath.FindStringSubmatch(r.Annotation("config.kubernetes.io/origin")); origin != nil {
 			name = origin[1]
-		} else if source := helmSource.FindSubmatch(r.Segment.Text); source != nil {
+		} else if source := helmSource.FindSubmatch(comments); source != nil {
 			name = string(source[1])
 		}
 		if name != "" {

@@ -5,6 +5,8 @@ package node
 
 import (
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/catalog"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
@@ -120,12 +122,15 @@ type Gap struct {
 
 // Label gives a label's value.
 func (n *Node) Label(key string) (string, bool) {
-	for _, label := range n.Labels {
-		if label.Key == key {
-			return label.Value, true
-		}
+	i, found := slices.BinarySearchFunc(
+		n.Labels,
+		key,
+		func(label Label, key string) int { return strings.Compare(label.Key, key) },
+	)
+	if !found {
+		return "", false
 	}
-	return "", false
+	return n.Labels[i].Value, true
 }
 
 // Predict gives a nil Node for a group that cannot be resolved; the findings

@@ -148,6 +148,7 @@ func (b *builder) readInfrastructure(ref bundle.Ref) {
 	b.Sources = append(b.Sources, resource)
 	b.InfrastructureAnnotations = annotationsOf(resource.Get("metadata"))
 	infrastructureReader(ref.Kind)(b, resource.Spec())
+
 	b.Status = statusOf(resource)
 	if b.Kind == "MachinePool" && b.Manager != declared.ROSA {
 		b.Pool = b.readPoolTags(resource)
@@ -165,3 +166,6 @@ func (b *builder) readMachineSpec(failureDomain, failureDomains, taints manifest
 	b.Machine.FailureDomain = true
 	b.Taints = b.taints(taints)
 }
+
+// ReadsInfrastructure reports whether groups that refer to a kind are read.
+func ReadsInfrastructure(kind string) bool { return infrastructureReader(kind) != nil }

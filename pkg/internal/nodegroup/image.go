@@ -20,6 +20,7 @@ func (b *builder) readImage(launch manifest.Field) {
 	switch {
 	case ami.Get("id").Text() != "" || ami.Exists() && !ami.IsMap():
 		chosen.Origin = declared.ImageByID
+		chosen.ID = valueOf(ami.Get("id"))
 	case looksUpImage(launch) || network != nil && network.LooksUpImage:
 		chosen.Origin = declared.ImageByLookup
 		chosen.Named = imageName(launch)

@@ -41,21 +41,25 @@ func Build(f *fleet.Fleet, types *catalog.Catalog) Report {
 		inv := of(n.Cluster)
 		inv.nodes = append(inv.nodes, n)
 	}
-	if len(rest.Evidence)+len(rest.NodeGroups)+len(rest.nodes) > 0 || rest.Features.ClusterAutoscaler != nil {
+	if len(rest.Evidence)+len(rest.NodeGroups)+len(rest.nodes)+len(rest.NotRead) > 0 ||
+		rest.Features.ClusterAutoscaler != nil {
 		all = append(all, rest)
 	}
 	report := Report{Clusters: []*Cluster{}}
+	var groups []*NodeGroup
 	for _, inv := range all {
 		inv.finish()
 		report.Clusters = append(report.Clusters, inv.Cluster)
+		groups = append(groups, inv.NodeGroups...)
 	}
+	report.Totals = totalsOf(groups)
 	return report
 }
 
 func newInventory(c *fleet.Cluster, types *catalog.Catalog) *inventory {
 	r := c.Resource
 	inv := &inventory{catalog: types, Cluster: &Cluster{
-		Name: new(r.Name), Namespace: orNull(r.Namespace), File: orNull(r.File), Region: known(c.Region.Text),
+		Name: new(r.Name), Namespace: orNull(r.Namespace), File: orNull(r.File), Root: c.Root, Region: known(c.Region.Text),
 	}}
 	inv.Features.IPv6 = c.IPv6
 	if c.Eksctl != nil {
@@ -70,7 +74,7 @@ func (inv *inventory) finish() {
 	inv.setTotals()
 	inv.setFeatures()
 	if inv.Region == nil {
-		inv.unconfirm("region", "nothing in the input states it")
+		inv.takeGroupsRegion()
 	}
 	if inv.Strategy == autoMode && inv.Karpenter != nil {
 		inv.Karpenter.Version = nil
@@ -114,4 +118,22 @@ func appendNew(names []string, name string) []string {
 		return names
 	}
 	return append(names, name)
+}
+
+// takeGroupsRegion is for groups that state their own, as OpenShift's do.
+func (inv *inventory) takeGroupsRegion() {
+	var regions []string
+	for _, g := range inv.NodeGroups {
+		regions = appendNew(regions, shown(known(g.source.region)))
+	}
+	switch {
+	case len(regions) == 1:
+		inv.Region = &regions[0]
+	case regions != nil:
+		inv.unconfirm("region", "the groups are in "+list(regions))
+	case inv.NotRead != nil:
+		inv.unconfirm("region", "nothing that was read states it")
+	default:
+		inv.unconfirm("region", "nothing in the input states it")
+	}
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -20,6 +21,7 @@ type Changes struct {
 type ClusterChanges struct {
 	Name         *string  `json:"name"`
 	Namespace    *string  `json:"namespace"`
+	Root         string   `json:"root,omitempty"`
 	Changes      []Change `json:"changes"`
 	TotalsBefore *Totals  `json:"totalsBefore"`
 	TotalsAfter  *Totals  `json:"totalsAfter"`
@@ -30,7 +32,7 @@ type ClusterChanges struct {
 // Change is one difference.
 type Change struct {
 	Group  *string `json:"group" jsonschema:"null for the cluster itself"`
-	What   string  `json:"what" jsonschema:"added, removed, strategy, types or bounds"`
+	What   string  `json:"what" jsonschema:"added, removed, strategy, not read, types, bounds, or a part of the node such as disk or taints"`
 	Before *string `json:"before"`
 	After  *string `json:"after"`
 }
@@ -40,12 +42,13 @@ type EditedTemplate struct {
 	Name      string  `json:"name"`
 	Namespace *string `json:"namespace"`
 	File      *string `json:"file"`
+	Root      string  `json:"root,omitempty"`
 }
 
 // Compare gives what changed from base to head.
 func Compare(base, head *fleet.Fleet, types *catalog.Catalog) Changes {
 	changes := Changes{Clusters: []ClusterChanges{}, EditedTemplates: editedTemplates(base, head)}
-	file := func(c *Cluster) string { return shown(c.File) }
+	file := func(c *Cluster) string { return path.Join(shown(c.File), c.Root) }
 	pairUp(Build(base, types).Clusters, Build(head, types).Clusters, (*Cluster).title, file, func(before, after *Cluster) {
 		if c := compareClusters(before, after); len(c.Changes) > 0 || totalRows(c.TotalsBefore, c.TotalsAfter) != nil {
 			changes.Clusters = append(changes.Clusters, c)
@@ -99,7 +102,8 @@ func compareClusters(before, after *Cluster) ClusterChanges {
 		Changes:      []Change{},
 		TotalsBefore: before.Totals,
 		TotalsAfter:  after.Totals,
-		title:        either.title(),
+		Root:         either.Root,
+		title:        either.heading(),
 	}
 	add := func(group, what, was, is string) {
 		if was == "" {
@@ -112,21 +116,31 @@ func compareClusters(before, after *Cluster) ClusterChanges {
 		}
 	}
 	add("", "strategy", before.Strategy, after.Strategy)
+	add("", "not read", cmp.Or(list(before.NotRead), "none"), cmp.Or(list(after.NotRead), "none"))
 	identity := func(g *NodeGroup) string {
 		return strings.Join([]string{g.Kind, shown(g.Namespace), shown(g.Cluster), g.Name}, "/")
 	}
 	types := func(g *NodeGroup) string { return cmp.Or(list(g.InstanceTypes), "?") }
-	pairUp(before.NodeGroups, after.NodeGroups, identity, identity, func(was, is *NodeGroup) {
-		switch {
-		case was == nil:
-			add(is.Name, "", "", types(is)+"; "+is.bounds())
-		case is == nil:
-			add(was.Name, "", types(was)+"; "+was.bounds(), "")
-		default:
-			add(is.Name, "types", types(was), types(is))
-			add(is.Name, "bounds", was.bounds(), is.bounds())
-		}
-	})
+	pairUp(
+		before.NodeGroups,
+		after.NodeGroups,
+		identity,
+		func(g *NodeGroup) string { return g.Root },
+		func(was, is *NodeGroup) {
+			switch {
+			case was == nil:
+				add(is.Name, "", "", types(is)+"; "+is.bounds())
+			case is == nil:
+				add(was.Name, "", types(was)+"; "+was.bounds(), "")
+			default:
+				add(is.Name, "types", types(was), types(is))
+				add(is.Name, "bounds", was.bounds(), is.bounds())
+				for _, d := range differences(was, is) {
+					add(is.Name, d.what, d.before, d.after)
+				}
+			}
+		},
+	)
 	return c
 }
 
@@ -158,11 +172,14 @@ func totalRows(before, after *Totals) (rows [][]string) {
 func editedTemplates(base, head *fleet.Fleet) []EditedTemplate {
 	edited := []EditedTemplate{}
 	name := func(t *fleet.MachineTemplate) string { return t.Resource.String() }
-	file := func(t *fleet.MachineTemplate) string { return t.Resource.File }
+	file := func(t *fleet.MachineTemplate) string { return path.Join(t.Resource.File, t.Root) }
 	pairUp(base.MachineTemplates, head.MachineTemplates, name, file, func(before, after *fleet.MachineTemplate) {
 		if before != nil && after != nil && !before.SameSpec(after) {
 			r := after.Resource
-			edited = append(edited, EditedTemplate{Name: r.Name, Namespace: orNull(r.Namespace), File: orNull(r.File)})
+			edited = append(
+				edited,
+				EditedTemplate{Name: r.Name, Namespace: orNull(r.Namespace), File: orNull(r.File), Root: after.Root},
+			)
 		}
 	})
 	return edited

@@ -11,6 +11,10 @@ import (
 func (inv *inventory) addCompute(c fleet.Compute) {
 	source := c.Resource.String()
 	switch {
+	case c.Unread:
+		name := source + " (" + c.Resource.APIVersion + ")"
+		inv.NotRead = append(inv.NotRead, name)
+		inv.unconfirm("strategy", name+" looks like a node pool, and is not read")
 	case c.NodePool != nil:
 		inv.addNodePool(c.Resource, c.NodePool)
 	case c.NodeClass != nil && !c.NodeClass.Legacy:

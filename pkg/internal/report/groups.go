@@ -18,7 +18,9 @@ import (
 type source struct {
 	node *node.Node
 	// names are those that its nodes may know it by.
-	names []string
+	names  []string
+	group  *declared.Group
+	region string
 }
 
 func (inv *inventory) addGroup(g *fleet.Group) {
@@ -60,7 +62,13 @@ func (inv *inventory) describe(g *fleet.Group) *NodeGroup {
 		Namespace: orNull(g.Declared.Namespace()),
 		Cluster:   orNull(g.Declared.Cluster.Name),
 		Zone:      known(g.Placement.Zone().Text),
-		source:    source{node: g.Node, names: []string{g.Declared.Name}},
+		source: source{
+			node:   g.Node,
+			names:  []string{g.Declared.Name},
+			group:  g.Declared,
+			region: statedRegion(g.Placement),
+		},
+		Root: g.Root,
 	}
 	out.Min, out.Max = sizeOf(g.Declared.Scaling)
 	inv.NodeGroups = append(inv.NodeGroups, out)
@@ -151,4 +159,12 @@ func scalesFromZero(g *fleet.Group, least *int) (*bool, string) {
 		return new(false), "invalid annotation"
 	}
 	return new(true), ""
+}
+
+// statedRegion leaves out the option defaultRegion, which says nothing of a cluster.
+func statedRegion(p node.Placement) string {
+	if p.RegionFrom == node.FromOption {
+		return ""
+	}
+	return p.Region.Text
 }

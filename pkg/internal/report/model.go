@@ -6,6 +6,9 @@ package report
 // Report is the output of report. docs/schemas has its JSON Schema.
 type Report struct {
 	Clusters []*Cluster `json:"clusters"`
+	Totals   *Totals    `json:"totals" jsonschema:"of every cluster's node groups"`
+	// Verbose keeps the evidence and what is unconfirmed in the table.
+	Verbose bool `json:"-"`
 }
 
 // The strategies. All but the last two are also methods.
@@ -24,6 +27,7 @@ type Cluster struct {
 	Name      *string    `json:"name" jsonschema:"null for the resources that belong to no cluster in the input"`
 	Namespace *string    `json:"namespace"`
 	File      *string    `json:"file"`
+	Root      string     `json:"root,omitempty" jsonschema:"the build that the cluster is part of"`
 	Region    *string    `json:"region"`
 	Strategy  string     `json:"strategy"`
 	Methods   []string   `json:"methods" jsonschema:"every way of running nodes that was found"`
@@ -39,6 +43,7 @@ type Cluster struct {
 	Nodes             []Node           `json:"nodes"`
 	NodeCounts        *NodeCounts      `json:"nodeCounts"`
 	Unconfirmed       []Unconfirmed    `json:"unconfirmed"`
+	NotRead           []string         `json:"notRead,omitempty" jsonschema:"resources that look like node pools, and are left out of all else"`
 }
 
 // Evidence is a resource that shows a method to be in use.
@@ -109,6 +114,7 @@ type Selector struct {
 
 // NodeGroup is any node group.
 type NodeGroup struct {
+	Root          string   `json:"root,omitempty" jsonschema:"the build that the group is part of"`
 	Kind          string   `json:"kind"`
 	Name          string   `json:"name"`
 	Namespace     *string  `json:"namespace"`

@@ -17,15 +17,19 @@ func (inv *inventory) setTotals() {
 	if inv.launchesFreely() {
 		inv.unconfirm("totals", "Karpenter and Auto Mode launch nodes that no group declares")
 	}
-	if inv.NodeGroups == nil {
-		return
-	}
-	inv.Totals = &Totals{
-		Min: totalAt(inv.NodeGroups, func(g *NodeGroup) *int { return g.Min }),
-		Max: totalAt(inv.NodeGroups, func(g *NodeGroup) *int { return g.Max }),
-	}
-	if inv.Totals.Min.VCPUs == nil || inv.Totals.Max.VCPUs == nil {
+	inv.Totals = totalsOf(inv.NodeGroups)
+	if t := inv.Totals; t != nil && (t.Min.VCPUs == nil || t.Max.VCPUs == nil) {
 		inv.unconfirm("totals", "a group's size or node is not known")
+	}
+}
+
+func totalsOf(groups []*NodeGroup) *Totals {
+	if groups == nil {
+		return nil
+	}
+	return &Totals{
+		Min: totalAt(groups, func(g *NodeGroup) *int { return g.Min }),
+		Max: totalAt(groups, func(g *NodeGroup) *int { return g.Max }),
 	}
 }
 

@@ -59,15 +59,15 @@ func (r Report) Write(page *text.Page) {
 	if len(r.Clusters) == 0 {
 		page.Heading("The input declares no compute on AWS.")
 	}
+	isFleet := len(r.Clusters) > 1
+	if isFleet {
+		r.writeOverview(page)
+	}
 	for _, c := range r.Clusters {
-		strategy := c.Strategy
-		if strategy == mixed {
-			strategy += " (" + list(c.Methods) + ")"
-		}
-		page.Heading(c.title() + ": " + strategy)
-		page.Lines(c.summary())
-		page.Table([]string{"GROUP", "TYPE", "NODE", "PLACEMENT", "SIZE", "FROM ZERO"}, rows(c.NodeGroups, (*NodeGroup).row))
-		if t := c.Totals; t != nil {
+		page.Heading(c.heading() + ": " + c.strategyInWords())
+		page.Lines(c.summary(r.Verbose))
+		page.Table([]string{"GROUP", "TYPE", "NODE", "PLACEMENT", "SIZE", "FROM ZERO"}, rows(c.NodeGroups, c.groupRow))
+		if t := c.Totals; t != nil && !isFleet {
 			page.Table(
 				[]string{"TOTAL", "NODES", "VCPUS", "MEMORY", "ACCELERATORS"},
 				[][]string{t.Min.row("at min"), t.Max.row("at max")},
@@ -79,7 +79,9 @@ func (r Report) Write(page *text.Page) {
 		for _, n := range c.Nodes {
 			page.Table([]string{n.Name, "PREDICTED", "ACTUAL"}, n.Comparison.rows())
 		}
-		page.Table([]string{"UNCONFIRMED", "WHY"}, unconfirmedRows(c.Unconfirmed))
+		if r.Verbose {
+			page.Table([]string{"UNCONFIRMED", "WHY"}, unconfirmedRows(c.Unconfirmed))
+		}
 	}
 }
 
@@ -90,7 +92,7 @@ func rows[T any](items []T, row func(T) []string) (all [][]string) {
 	return all
 }
 
-func (c *Cluster) summary() []string {
+func (c *Cluster) summary(withEvidence bool) []string {
 	var lines []string
 	add := func(label, value string) {
 		if value != "" {
@@ -105,8 +107,11 @@ func (c *Cluster) summary() []string {
 				sources = append(sources, e.Source)
 			}
 		}
-		add("Evidence of "+method, text.Some(sources, 3))
+		if withEvidence {
+			add("Evidence of "+method, text.Some(sources, 3))
+		}
 	}
+	add("Not read", list(c.NotRead))
 	if m := c.AutoMode; m != nil {
 		add(
 			"Auto Mode",
@@ -148,7 +153,9 @@ func (c *Cluster) summary() []string {
 		byAnswer[yesNo(value)] = append(byAnswer[yesNo(value)], name)
 	}
 	add("Has", list(byAnswer["yes"]))
-	add("Has no", list(byAnswer["no"]))
+	if c.NotRead == nil {
+		add("Has no", list(byAnswer["no"]))
+	}
 	if n := c.NodeCounts; n != nil {
 		add(
 			"Nodes",
@@ -280,4 +287,13 @@ func unconfirmedRows(all []Unconfirmed) (rows [][]string) {
 		}
 	}
 	return rows
+}
+
+// groupRow names the root of a group whose heading does not.
+func (c *Cluster) groupRow(g *NodeGroup) []string {
+	row := g.row()
+	if g.Root != c.Root {
+		row[0] += inRoot(g.Root)
+	}
+	return row
 }

@@ -28,7 +28,7 @@ func (c Changes) Write(page *text.Page) {
 			fmt.Sprintf(
 				"AWSMachineTemplate %s changed its spec under the same name. CAPA refuses that edit, and the annotations "+
 					"would describe the wrong node: give the template a new name.",
-				strings.TrimPrefix(shown(t.Namespace)+"/"+t.Name, "/"),
+				strings.TrimPrefix(shown(t.Namespace)+"/"+t.Name, "/")+inRoot(t.Root),
 			),
 		)
 	}

@@ -14,13 +14,15 @@ import (
 type extents struct {
 	*syntax.Segment
 	lines []int
+	// columns has the offset of each column of the long lines that were asked about.
+	columns map[int][]int
 }
 
 func newExtents(s *syntax.Segment) extents {
 	if s.IsJSON {
 		return extents{Segment: s}
 	}
-	return extents{Segment: s, lines: syntax.LineStarts(s.Text)}
+	return extents{Segment: s, lines: syntax.LineStarts(s.Text), columns: map[int][]int{}}
 }
 
 // begin is where the node starts, with its anchor and tag.
@@ -29,6 +31,10 @@ func (e extents) begin(n *syntax.Node) int {
 		return int(n.Position)
 	}
 	offset := e.lines[min(max(int(n.Line)-e.Line, 0), len(e.lines)-1)]
+	if n.Position > longLine {
+		columns := e.columnsOf(offset)
+		return columns[min(int(n.Position), len(columns))-1]
+	}
 	for range n.Position - 1 {
 		_, size := utf8.DecodeRune(e.Text[offset:])
 		offset += size
@@ -157,4 +163,19 @@ func (e extents) margin(n *syntax.Node) (margin string, startsLine bool) {
 	begin := e.begin(n)
 	before := bytes.TrimRight(e.Text[:begin], " \t")
 	return string(e.Text[len(before):begin]), len(before) > 0 && strings.IndexByte("\r\n", before[len(before)-1]) >= 0
+}
+
+// longLine is the column past which counting characters for each value would take quadratic time.
+const longLine = 256
+
+func (e extents) columnsOf(lineStart int) []int {
+	if e.columns[lineStart] == nil {
+		end := syntax.LineEnd(e.Text, lineStart)
+		var columns []int
+		for offset := range string(e.Text[lineStart:end]) {
+			columns = append(columns, lineStart+offset)
+		}
+		e.columns[lineStart] = append(columns, end)
+	}
+	return e.columns[lineStart]
 }

@@ -189,6 +189,11 @@ func (n *Node) OwnDuplicateKey() (first, second *Node) {
 		if earlier := seen[key.Text]; earlier != nil && key.Kind < MergeKey {
 			return earlier, key
 		}
+		if key.Kind == MergeKey {
+			if earlier := overridden(seen, n.Kids[i:i+2]); earlier != nil {
+				return earlier, key
+			}
+		}
 		seen[key.Text] = key
 	}
 	return nil, nil
@@ -211,4 +216,15 @@ func TextOf(n *Node) string {
 		return templateActionText
 	}
 	return n.Text
+}
+
+// overridden finds an earlier key that a merge has too. kubectl then takes the merged value, and kustomize the explicit one.
+func overridden(earlier map[string]*Node, merge []Node) *Node {
+	merged := (&Node{Kind: Mapping, Kids: merge}).Entries()
+	for i := 0; i < len(merged); i += 2 {
+		if key := earlier[merged[i].Text]; key != nil {
+			return key
+		}
+	}
+	return nil
 }

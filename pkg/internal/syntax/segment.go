@@ -15,6 +15,7 @@ type Segment struct {
 	IsJSON      bool
 	Root        Node
 	Templated   bool
+	aliased     int
 }
 
 func (s *Segment) slice(from, to, line int) *Segment {
@@ -23,6 +24,9 @@ func (s *Segment) slice(from, to, line int) *Segment {
 
 // Parse fills in root. A YAML syntax error comes back without its line.
 func (s *Segment) Parse() (err *Error) {
+	if len(s.Text) > maxInDocument && CountValues(s.Text) > maxInDocument {
+		return &Error{Line: s.Line, Err: errLargeDocument}
+	}
 	if s.IsJSON {
 		if !json.Valid(s.Text) {
 			return &Error{Line: s.Line, Err: errors.New("not valid JSON")}
@@ -48,6 +52,7 @@ func (s *Segment) parseWithLibrary() *Error {
 	c := converter{linesBefore: s.Line - 1}
 	s.Root = c.convert(document, 0)
 	s.Templated = c.templated
+	s.aliased = c.aliased
 	return c.err
 }
 

@@ -19,3 +19,13 @@ func TestOnlyWhatIsKnownIsFilled(t *testing.T) {
 		}
 	}
 }
+
+func FuzzTextWithNoKnownVariableStays(f *testing.F) {
+	f.Add("${A:=${B}} $${C} ${")
+	f.Fuzz(func(t *testing.T, text string) {
+		_ = Values{"A": "a"}.FillWithDefaults(text)
+		if got := (Values{}).Fill(text); got != text {
+			t.Errorf("%q became %q", text, got)
+		}
+	})
+}
