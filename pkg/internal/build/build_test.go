@@ -72,3 +72,12 @@ func FuzzARootIsBuiltOrSaysWhyNot(f *testing.F) {
 		}
 	})
 }
+
+func TestAFileThatKustomizeWouldCutShortIsNamed(t *testing.T) {
+	roots := rootsOf(t, map[string]string{
+		"w.yaml": strings.ReplaceAll(group+"---\n"+group, "\n", "\r"), "kustomization.yaml": "resources: [w.yaml]\n",
+	})
+	if failure := roots[0].Failure; failure == nil || !strings.Contains(failure.Message, "CR line ends") {
+		t.Errorf("got %v", failure)
+	}
+}

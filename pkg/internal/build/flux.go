@@ -15,9 +15,7 @@ import (
 )
 
 // IsDeployer reports whether a resource has Flux build something.
-func IsDeployer(r *manifest.Resource) bool {
-	return r.Is("kustomize.toolkit.fluxcd.io", "Kustomization") || r.Is("helm.toolkit.fluxcd.io", "HelmRelease")
-}
+func IsDeployer(r *manifest.Resource) bool { return r.Kind != "" && DeployerKinds[r.Group] == r.Kind }
 
 func (t *Tree) deployerRoot(deployer *manifest.Resource, parent *Root) *Root {
 	r := t.newRoot(deployer.String())
@@ -144,4 +142,10 @@ func (t *Tree) manifestsIn(folder string) (entries []string) {
 		}
 	}
 	return entries
+}
+
+// DeployerKinds has, by API group, the kinds that have Flux build something.
+var DeployerKinds = map[string]string{
+	"kustomize.toolkit.fluxcd.io": "Kustomization",
+	"helm.toolkit.fluxcd.io":      "HelmRelease",
 }

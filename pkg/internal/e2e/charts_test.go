@@ -15,7 +15,7 @@ func writeChart(t *testing.T, folder string) {
 	write(t, folder+"/templates/all.yaml", fmt.Sprintf(rootsTemplate, `"{{ .Values.type }}"`)+rootsGroup+rootsClass)
 }
 
-func TestHelmChartsInAKustomization(t *testing.T) {
+func TestIntegrationHelmChartsInAKustomization(t *testing.T) {
 	withHelm(t, "helm", "v4.")
 	withKustomize(t)
 	for _, values := range []string{"", "valuesInline: {type: g5.xlarge}", "valuesFile: prod.yaml",
@@ -31,7 +31,7 @@ func TestHelmChartsInAKustomization(t *testing.T) {
 	}
 }
 
-func TestAHelmRelease(t *testing.T) {
+func TestIntegrationAHelmRelease(t *testing.T) {
 	withHelm(t, "helm", "v4.")
 	withKustomize(t)
 	for _, settings := range []string{"", "  values: {type: g5.xlarge}\n", "  postRenderers:\n  - kustomize: {patches: [" + typePatch("c7g.large") + "]}\n"} {

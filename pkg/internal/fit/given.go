@@ -3,7 +3,6 @@ package fit
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -117,56 +116,4 @@ func (g *given) addWorkloads(specs []manifest.Field) error {
 		g.workloads = append(g.workloads, w)
 	}
 	return nil
-}
-
-// podSpecsIn finds pods in any resource. Of the kinds that always have one, it gives the place even if that is empty.
-func podSpecsIn(r *manifest.Resource) []manifest.Field {
-	switch {
-	case r.Is("", "Pod"):
-		return []manifest.Field{r.Get("spec")}
-	case r.Is("batch", "CronJob"):
-		return []manifest.Field{r.Get("spec", "jobTemplate", "spec", "template", "spec")}
-	case r.Is("batch", "Job"), r.Group == "apps" && r.Kind != "ControllerRevision":
-		return []manifest.Field{r.Get("spec", "template", "spec")}
-	}
-	return podSpecsBelow(r.Get("spec").Or(r.Get("template")))
-}
-
-func podSpecsBelow(field manifest.Field) (specs []manifest.Field) {
-	if containers := field.Get("containers").Items(); len(containers) > 0 && containers[0].IsMap() {
-		return []manifest.Field{field}
-	}
-	for _, value := range field.Entries() {
-		specs = append(specs, podSpecsBelow(value)...)
-	}
-	for _, item := range field.Items() {
-		specs = append(specs, podSpecsBelow(item)...)
-	}
-	return specs
-}
-
-// leastPriority is the autoscaler's default for --expendable-pods-priority-cutoff.
-const leastPriority = -10
-
-func (g *given) readPriority(w *workload) {
-	name := w.spec.PriorityClassName
-	class := g.defaults["PriorityClass"]
-	if name != "" {
-		class = g.object("PriorityClass", "", name)
-	}
-	priority := 0
-	switch {
-	case w.spec.Priority != nil:
-		priority = int(*w.spec.Priority)
-	case class != nil:
-		priority, _ = class.Get("value").Int()
-	case name != "" && !strings.HasPrefix(name, "system-"):
-		w.unseen = append(w.unseen, "the priority of "+name)
-	}
-	if priority < leastPriority {
-		w.blocks = append(w.blocks, obstacle{
-			reason: fmt.Sprintf("priority: %d is below %d, so the pod wakes nothing", priority, leastPriority),
-			change: fmt.Sprintf("raise the pod's priority to %d or more", leastPriority),
-		})
-	}
 }

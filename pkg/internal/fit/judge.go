@@ -101,8 +101,8 @@ func (c *candidate) mismatches(w *workload) (obstacles []obstacle) {
 		}
 	}
 	for _, key := range w.spreadKeys {
-		if _, ok := c.node.Labels[key]; !ok &&
-			!(c.isReal && annotation.BetaLabels[key] != "") { // a real node is in some zone
+		isGivenAtBoot := c.isReal && annotation.BetaLabels[key] != "" // a real node is in some zone
+		if _, ok := c.node.Labels[key]; !ok && !isGivenAtBoot {
 			obstacles = append(
 				obstacles,
 				obstacle{

@@ -106,6 +106,12 @@ func (in *Input) add(p *parsed) {
 		for _, r := range p.file.Resources {
 			in.next++
 			r.Order = in.next
+			if kind := build.DeployerKinds[r.Group]; kind != "" && kind != r.Kind {
+				in.Notes = append(
+					in.Notes,
+					finding.FileSkipped.At(r.Get("kind").Place(), "passed over: Flux has no such kind; did you mean %s?", kind),
+				)
+			}
 		}
 		in.Files = append(in.Files, p.file)
 		in.Resources = append(in.Resources, p.file.Resources...)

@@ -43,7 +43,7 @@ func (p *parsed) parse() {
 		return
 	}
 	mentions := func(text string) bool { return bytes.Contains(p.data, []byte(text)) }
-	mentionsGroups := mentions("cluster.x-k8s.io/") || mentions("machine.openshift.io/")
+	mentionsGroups := mentions("cluster.x-k8s.io/") || mentions("machine.openshift.io/") || mentions("toolkit.fluxcd.io/")
 	isTemplate := p.inChart || mentions("{{") && !mentions("{{ ds.")
 	p.resemblesOurs = mentionsGroups && !isTemplate
 }
