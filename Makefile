@@ -82,7 +82,7 @@ apidiff: ## Check the exported API against each release in testdata/released
 
 bench: ## Measure beside functions that do nothing, and check the targets
 	@$(GO_BUILD) -o bin/bench/ ./fn/capa-annotator ./hack/bench/...
-	@bin/bench/bench bin/bench
+	@bin/bench/bench bin/bench $(PARTS)
 
 snapshot: refresher ## Remake the embedded snapshot from moto's recording (make tools)
 	hack/snapshot-from-moto.sh bin/ec2-snapshot $(SNAPSHOT)

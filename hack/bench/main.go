@@ -5,7 +5,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -18,18 +17,28 @@ import (
 const fleetClusters = 1250
 
 func main() {
-	if len(os.Args) != 2 {
-		log.Fatal("usage: bench FOLDER")
+	if len(os.Args) < 2 {
+		log.Fatal("usage: bench FOLDER [ResourceList|stream|shapes|overlays]...")
 	}
 	b := bench{folder: os.Args[1]}
+	parts := map[string]func() error{
+		"ResourceList": func() error { return b.compare("ResourceList") },
+		"stream":       func() error { return b.compare("stream") },
+		"shapes":       b.compareShapes,
+		"overlays":     b.compareOverlays,
+	}
+	names := os.Args[2:]
+	if len(names) == 0 {
+		names = []string{"ResourceList", "stream", "shapes", "overlays"}
+	}
 	fmt.Printf("%s/%s, %d cores, %s\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version())
-	for _, form := range []string{"ResourceList", "stream"} {
-		if err := b.compare(form); err != nil {
+	for _, name := range names {
+		if parts[name] == nil {
+			log.Fatalf("there is no part %q", name)
+		}
+		if err := parts[name](); err != nil {
 			log.Fatal(err)
 		}
-	}
-	if err := errors.Join(b.compareShapes(), b.compareOverlays()); err != nil {
-		log.Fatal(err)
 	}
 	fmt.Print("\n| Ratio | Measured | Target | |\n|---|---|---|---|\n" + b.verdicts)
 	if b.missed {

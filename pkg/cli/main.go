@@ -24,15 +24,22 @@ import (
 // the exit code: 0 when done, with warnings at most; 1 for a finding of severity
 // error; 2 for bad flags, bad config or unreadable input.
 func Main() int {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
-	}
+	tuneCollector(gcPercent)
 	return run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 }
 
 // gcPercent trades a little time for a third less memory: nearly all that
 // survives one collection, the parsed input, lives to the end.
 const gcPercent = 50
+
+// gcPercentForBuilds is higher, since nearly all that kustomize allocates is soon garbage.
+const gcPercentForBuilds = 300
+
+func tuneCollector(percent int) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(percent)
+	}
+}
 
 // exitCode is an error whose cause has already been printed.
 type exitCode int

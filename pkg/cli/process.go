@@ -39,6 +39,9 @@ func (a *app) process(paths []string, mode pipeline.Mode) (*outcome, error) {
 	}
 	if o.Findings == nil {
 		o.settings = settings
+		if !a.noBuild && o.input.MayHaveRoots() {
+			tuneCollector(gcPercentForBuilds)
+		}
 		o.Result = repository.Run(o.input, settings, repository.Options{
 			Mode: mode, NoBuild: a.noBuild, Write: a.write, Helm: a.helm, Progress: a.progress(), SettingsFor: a.rootSettings,
 		})

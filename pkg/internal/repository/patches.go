@@ -59,7 +59,7 @@ func (r *run) keepPatches(verdicts []*verdict) {
 
 func planFor(v *verdict) *plan {
 	p := &plan{verdict: v}
-	if !v.isJudged || v.root.Resources == nil || finding.Failed(v.blockers()) {
+	if !v.isJudged || v.root.Resources == nil || finding.Failed(v.blockers()) || v.hasPatchForUnseen() {
 		return p
 	}
 	if !v.root.RunsFunction {
@@ -70,6 +70,15 @@ func planFor(v *verdict) *plan {
 		p.obstacle = p.try()
 	}
 	return p
+}
+
+// hasPatchForUnseen reports whether the root's patch may serve groups that this run cannot see, as without --enable-helm.
+func (v *verdict) hasPatchForUnseen() bool {
+	if !v.needsUnseen {
+		return false
+	}
+	removal, _ := v.root.Store(nil)
+	return !removal.IsEmpty()
 }
 
 // blockers are the findings on which annotating writes nothing.

@@ -21,6 +21,8 @@ type verdict struct {
 	borrowed []*manifest.Resource
 	// isJudged is false for a root that has no resources to judge.
 	isJudged bool
+	// needsUnseen says that a node group depends on what the build left out.
+	needsUnseen bool
 }
 
 func (r *run) judge(root *build.Root) *verdict {
@@ -51,7 +53,9 @@ func (r *run) judge(root *build.Root) *verdict {
 			v.Findings[i].Proof = max(f.Proof, finding.Unproven)
 		}
 	}
-	v.Findings = pipeline.Grade(append(v.Findings, unseen(root, isNeeded)...), v.settings, r.Mode)
+	notes := unseen(root, isNeeded)
+	v.needsUnseen = slices.ContainsFunc(notes, func(f finding.Finding) bool { return f.Proof != finding.Harmless })
+	v.Findings = pipeline.Grade(append(v.Findings, notes...), v.settings, r.Mode)
 	return v
 }
 
