@@ -1,8 +1,6 @@
 package fleet
 
 import (
-	"slices"
-
 	"github.com/capa-annotator/capa-annotator/pkg/internal/bundle"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
@@ -26,7 +24,7 @@ func Read(resources []*manifest.Resource, options Options) *Fleet {
 		groups:        nodegroup.NewReader(bundle.New(resources), options.DefaultImage),
 		onlyNamespace: options.OnlyNamespace,
 	}
-	resources = slices.DeleteFunc(slices.Clone(resources), func(r *manifest.Resource) bool { return r.Lent })
+	resources = manifest.WithoutLent(resources)
 	for _, contents := range parallel.Map(resources, r.contents) {
 		r.addContents(contents)
 	}

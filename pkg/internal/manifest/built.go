@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/finding"
@@ -74,4 +75,9 @@ func (r *Resource) Lend() *Resource {
 	lent := *r
 	lent.Lent = true
 	return &lent
+}
+
+// WithoutLent gives the resources that are to be judged.
+func WithoutLent(resources []*Resource) []*Resource {
+	return slices.DeleteFunc(slices.Clone(resources), func(r *Resource) bool { return r.Lent })
 }

@@ -36,10 +36,7 @@ func admissionFindings(f *fleet.Fleet, resources []*manifest.Resource) []finding
 	return slices.Concat(slices.Concat(
 		parallel.Map(used, admission.Check),
 		parallel.Map(unpatched, admission.CheckUnpatched),
-		parallel.Map(
-			slices.DeleteFunc(slices.Clone(resources), func(r *manifest.Resource) bool { return r.Lent }),
-			schema.CheckKinds,
-		),
+		parallel.Map(manifest.WithoutLent(resources), schema.CheckKinds),
 	)...)
 }
 

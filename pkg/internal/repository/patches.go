@@ -59,7 +59,7 @@ func (r *run) keepPatches(verdicts []*verdict) {
 
 func planFor(v *verdict) *plan {
 	p := &plan{verdict: v}
-	if !v.isJudged || v.root.Resources == nil || finding.Failed(v.blockers()) || v.hasPatchForUnseen() {
+	if v.root.Resources == nil || v.isBlocked() || v.hasPatchForUnseen() {
 		return p
 	}
 	if !v.root.RunsFunction {
@@ -81,9 +81,12 @@ func (v *verdict) hasPatchForUnseen() bool {
 	return !removal.IsEmpty()
 }
 
-// blockers are the findings on which annotating writes nothing.
-func (v *verdict) blockers() []finding.Finding {
-	return slices.DeleteFunc(slices.Clone(v.Findings), func(f finding.Finding) bool { return !f.Kind.Blocks })
+// isBlocked reports whether the root has an error on which annotating writes nothing, such as a bad config.
+func (v *verdict) isBlocked() bool {
+	return slices.ContainsFunc(
+		v.Findings,
+		func(f finding.Finding) bool { return f.Kind.Blocks && f.Severity == finding.Error },
+	)
 }
 
 // try builds with a new patch before it is written.

@@ -19,8 +19,7 @@ type verdict struct {
 	root     *build.Root
 	settings *config.Settings
 	borrowed []*manifest.Resource
-	// isJudged is false for a root that has no resources to judge.
-	isJudged bool
+
 	// needsUnseen says that a node group depends on what the build left out.
 	needsUnseen bool
 }
@@ -43,7 +42,7 @@ func (r *run) judge(root *build.Root) *verdict {
 			return v
 		}
 	}
-	v.isJudged = true
+
 	v.borrowed = root.Borrowed(r.in.Resources)
 	v.Result = v.run(root.Resources, min(r.Mode, pipeline.Check))
 	isNeeded := false
