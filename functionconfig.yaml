@@ -60,3 +60,6 @@ spec:
 
   # The URLs under which Flux knows this repository, instead of the git remotes and the URL of flux-system.
   # repositoryURLs: [https://example.com/team/fleet]
+
+  # Paths that are neither judged nor written, as in a .gitignore beside this file.
+  # ignore: [examples/, vendor/]

@@ -36,6 +36,8 @@ type Config struct {
 	Vars map[string]string `json:"vars,omitempty" yaml:"vars,omitempty"`
 	// RepositoryURLs are those under which deployers know the repository. Only a command that is given folders uses them.
 	RepositoryURLs []string `json:"repositoryURLs,omitempty" yaml:"repositoryURLs,omitempty"`
+	// Ignore has paths, as in a .gitignore beside the config, that are neither judged nor written. Only a command that is given paths uses them.
+	Ignore []string `json:"ignore,omitempty" yaml:"ignore,omitempty"`
 }
 
 // InstanceType is an entry of Config's InstanceTypes. Name, VCPUs, MemoryMiB

@@ -34,6 +34,7 @@ If a finding is an error, nothing is printed and nothing is written.`,
 		},
 	}
 	cmd.Flags().BoolVarP(&inPlace, "write", "w", false, "rewrite the files in place")
+	a.addTrackedFlag(cmd)
 	return cmd
 }
 
@@ -56,7 +57,10 @@ func (a *app) annotate(paths []string, inPlace bool) error {
 	}
 	switch {
 	case inPlace:
-		return a.rewrite(files, o.Files)
+		if err := a.rewrite(files, o.Files); err != nil {
+			return err
+		}
+		return a.checkTracked(o)
 	case len(files) == 1:
 		return outputError(files[0].Write(a.stdout))
 	}

@@ -17,7 +17,8 @@ func (a *app) checkCommand() *cobra.Command {
 		Long:  "Print the findings on files, folders or stdin, with every rule at its full severity. Nothing is changed.",
 	}
 	format := outputFlag(cmd, "text", "json", "sarif", "github")
-	cmd.Flags().BoolVar(&stale, "stale", false, "also fail on annotations that would change, and show the diff")
+	cmd.Flags().BoolVar(&stale, "stale", false, "also fail on annotations that would change or cannot be verified, and show the diff")
+	a.addTrackedFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
 		mode := pipeline.Check
 		if stale {
@@ -40,7 +41,8 @@ func (a *app) checkCommand() *cobra.Command {
 			shown = a.withoutNotes(shown)
 			defer a.countNotes(len(o.Findings) - len(shown))
 		}
-		return cmp.Or(a.print(append(findingFormats[format.value](shown), diff...)), o.exit())
+		printed := findingFormats[format.value](checked{findings: shown, coverage: o.Coverage})
+		return cmp.Or(a.print(append(printed, diff...)), o.exit(), a.checkTracked(o))
 	}
 	return cmd
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -60,17 +61,28 @@ func (c *configFlags) addConfigFlags(root *cobra.Command) {
 
 // settings takes --config, else a ResourceList's own, else the repository's.
 func (c *configFlags) settings(list *manifest.File) (*config.Settings, error) {
-	path := c.configFile
-	if path == "" && list != nil {
+	if c.configFile == "" && list != nil {
 		return c.withFlags(config.Decode(list.FunctionConfig()))
 	}
-	if path == "" && !c.isFunction {
-		path = findRepositoryConfig()
+	if path := c.configPath(); path != "" {
+		return c.withFlags(readConfig(path))
 	}
-	if path == "" {
-		return c.withFlags(config.Config{}, nil)
+	return c.withFlags(config.Config{}, nil)
+}
+
+func (c *configFlags) configPath() string {
+	if c.configFile == "" && !c.isFunction {
+		return findRepositoryConfig()
 	}
-	return c.withFlags(readConfig(path))
+	return c.configFile
+}
+
+// ignored takes the patterns from the config's folder, or those of the flag from the working one.
+func (c *configFlags) ignored(settings *config.Settings) source.Ignored {
+	if slices.ContainsFunc(c.options, func(flag *optionFlag) bool { return flag.Key == "ignore" && flag.set }) {
+		return source.NewIgnored(".", settings.Ignore)
+	}
+	return source.NewIgnored(filepath.Dir(c.configPath()), settings.Ignore)
 }
 
 func readConfig(path string) (config.Config, error) {

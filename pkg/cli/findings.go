@@ -2,17 +2,29 @@ package cli
 
 import (
 	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/model/fleet"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/input"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/text"
 )
 
-var findingFormats = map[string]func([]finding.Finding) []byte{
-	"text": findingsText, "json": findingsJSON, "sarif": findingsSARIF, "github": findingsGitHub,
+// checked is what check prints.
+type checked struct {
+	findings []finding.Finding
+	coverage *fleet.Coverage
+}
+
+var findingFormats = map[string]func(checked) []byte{
+	"json":   findingsJSON,
+	"text":   func(c checked) []byte { return findingsText(c.findings) },
+	"sarif":  func(c checked) []byte { return findingsSARIF(c.findings) },
+	"github": func(c checked) []byte { return findingsGitHub(c.findings) },
 }
 
 // warn prints findings to stderr.
@@ -27,7 +39,7 @@ func findingsText(findings []finding.Finding) (out []byte) {
 	return out
 }
 
-func findingsJSON(findings []finding.Finding) []byte {
+func findingsJSON(c checked) []byte {
 	type entry struct {
 		Code     string           `json:"code"`
 		Severity finding.Severity `json:"severity"`
@@ -38,21 +50,31 @@ func findingsJSON(findings []finding.Finding) []byte {
 		Line     int              `json:"line"`
 	}
 	entries := []entry{}
-	for _, f := range findings {
+	for _, f := range c.findings {
 		entries = append(entries, entry{
 			Code: f.Kind.Code, Severity: f.Severity, Message: f.Text(),
 			Resource: f.Resource.String(), Field: f.Field, File: f.Resource.File, Line: f.Line,
 		})
 	}
-	return indentedJSON(map[string][]entry{"findings": entries})
+	return indentedJSON(struct {
+		Findings []entry         `json:"findings"`
+		Coverage *fleet.Coverage `json:"coverage,omitempty"`
+	}{entries, c.coverage})
 }
 
-// repositoryPath is a finding's file as a code host knows it, or "".
+// repositoryPath is a finding's file as a code host knows it, or "". The working folder's repository holds its submodules too.
 func repositoryPath(f finding.Finding) string {
-	if f.Resource.File == "" || f.Resource.File == input.StdinName {
+	name := f.Resource.File
+	if name == "" || name == input.StdinName {
 		return ""
 	}
-	return filepath.ToSlash(filepath.Clean(f.Resource.File))
+	folder, working := source.RealPath(filepath.Dir(name)), source.RealPath(".")
+	for _, top := range []string{source.GitRootOf(working), source.GitRootOf(folder), working} {
+		if top != "" && source.Within(top, folder) && source.Exists(name) { // a pipe may name a file that is not here
+			return path.Join(append(source.Steps(top, folder), filepath.Base(name))...)
+		}
+	}
+	return filepath.ToSlash(filepath.Clean(name))
 }
 
 var githubCommands = map[finding.Severity]string{
@@ -67,8 +89,8 @@ func findingsGitHub(findings []finding.Finding) (out []byte) {
 	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 	for _, f := range findings {
 		location := ""
-		if path := repositoryPath(f); path != "" {
-			location = "file=" + property.Replace(text.Plain(path)) + ","
+		if file := repositoryPath(f); file != "" {
+			location = "file=" + property.Replace(text.Plain(file)) + ","
 			if f.Line > 0 {
 				location += fmt.Sprintf("line=%d,", f.Line)
 			}

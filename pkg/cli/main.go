@@ -14,6 +14,7 @@ import (
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/check/schema"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/ec2/catalog"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/model/fleet"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/input"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/suggest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/text"
@@ -56,7 +57,9 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	configFlags
-	verbose, strict, noBuild, helm, write bool
+	verbose, strict, noBuild, helm, write, requireTracked bool
+	// coverage is that of the run, if it read a folder.
+	coverage *fleet.Coverage
 }
 
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
@@ -66,6 +69,9 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	err := root.Execute()
+	if a.coverage != nil && isTerminal(stderr) {
+		_, _ = fmt.Fprintln(stderr, a.coverage)
+	}
 	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
 		return int(code)
 	}

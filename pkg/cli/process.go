@@ -9,6 +9,7 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/config"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/pipeline"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/read"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/deployers"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/input"
@@ -25,7 +26,17 @@ type outcome struct {
 	settings *config.Settings
 }
 
+// process runs the pipeline on the paths that the command is about.
 func (a *app) process(paths []string, mode pipeline.Mode) (*outcome, error) {
+	o, err := a.processBeside(nil, paths, mode)
+	if err == nil {
+		a.coverage = o.Coverage
+	}
+	return o, err
+}
+
+// processBeside takes the outcome, if there is one, of which the paths are another version.
+func (a *app) processBeside(head *outcome, paths []string, mode pipeline.Mode) (*outcome, error) {
 	if len(paths) == 0 {
 		if isTerminal(a.stdin) {
 			return nil, errors.New("name files or folders, or pipe manifests in")
@@ -33,12 +44,17 @@ func (a *app) process(paths []string, mode pipeline.Mode) (*outcome, error) {
 		paths = []string{input.Stdin}
 	}
 	o := &outcome{input: input.Load(paths, a.stdin), strict: a.strict}
-	o.Findings = o.input.Unreadable
 	settings, err := a.settings(o.input.ResourceList())
 	if err != nil {
-		o.Findings = append(o.Findings, config.FindingOf(err))
+		o.Findings = slices.Concat(o.input.Unreadable, []finding.Finding{config.FindingOf(err)})
+		return o, nil
 	}
-	if o.Findings != nil {
+	ignored := a.ignored(settings)
+	if head != nil && head.input.Tree() != nil && o.input.Tree() != nil {
+		ignored = ignored.Moved(head.input.Tree().Top(), o.input.Tree().Top())
+	}
+	o.input.Ignore(ignored)
+	if o.Findings = o.input.Unreadable; len(o.Findings) > 0 {
 		return o, nil
 	}
 	o.settings = settings
@@ -53,7 +69,7 @@ func (a *app) open(in *input.Input, job pipeline.Job) *source.Repository {
 		tuneCollector(gcPercentForBuilds)
 	}
 	return in.Open(input.Options{
-		Options:        deployers.Options{Helm: a.helm, Vars: job.Settings.Read.Vars},
+		Options:        deployers.Options{Helm: a.helm, Vars: job.Settings.Read.Vars, Wants: read.MayHoldCompute},
 		RepositoryURLs: job.Settings.RepositoryURLs,
 		NoBuild:        a.noBuild,
 		// Annotating must be able to mend a generated patch, whatever is wrong with it.

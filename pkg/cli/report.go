@@ -29,7 +29,7 @@ func (a *app) reportCommand() *cobra.Command {
 			return cmp.Or(a.show(built, format), head.exit())
 		}
 		// The base's findings are not this change's, unless it cannot be read at all.
-		base, err := a.process(*basePaths, pipeline.Inspect)
+		base, err := a.processBeside(head, *basePaths, pipeline.Inspect)
 		if err != nil {
 			return err
 		}

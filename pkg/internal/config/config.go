@@ -29,4 +29,5 @@ type Config struct {
 	Severity              map[string]string      `yaml:"severity,omitempty"`
 	Vars                  map[string]string      `yaml:"vars,omitempty"`
 	RepositoryURLs        []string               `yaml:"repositoryURLs,omitempty"`
+	Ignore                []string               `yaml:"ignore,omitempty"`
 }

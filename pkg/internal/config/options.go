@@ -34,6 +34,7 @@ var Options = []Option{
 		Flag:  "repository-urls",
 		Usage: "the URLs under which Flux knows this repository (default the git remotes, and flux-system's)",
 	},
+	{Key: "ignore", Flag: "ignore", Usage: "paths to neither judge nor write, as in a .gitignore"},
 }
 
 // keyOf gives a struct field's key in YAML.

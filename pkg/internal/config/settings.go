@@ -25,6 +25,8 @@ type Settings struct {
 	Severity   map[string]string
 	// RepositoryURLs is nil for the default.
 	RepositoryURLs []string
+	// Ignore has patterns, which are relative to the config.
+	Ignore []string
 }
 
 // Load checks a Config and opens its snapshot.
@@ -33,7 +35,7 @@ func Load(c Config) (*Settings, error) {
 		return nil, optionError(strings.Join(p.path, "."), p.message)
 	}
 	s := &Settings{
-		Catalog: catalog.Embedded(), Severity: c.Severity, RepositoryURLs: c.RepositoryURLs,
+		Catalog: catalog.Embedded(), Severity: c.Severity, RepositoryURLs: c.RepositoryURLs, Ignore: c.Ignore,
 		Read: read.Options{OnlyNamespace: c.OnlyNamespace, DefaultImage: image.Named(c.DefaultImage), Vars: c.Vars},
 		Node: node.Options{
 			MemoryOverheadPercent: c.MemoryOverheadPercent, DefaultRegion: c.DefaultRegion,

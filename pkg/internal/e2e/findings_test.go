@@ -41,9 +41,13 @@ func runVariant(t *testing.T, dir, variant string, command ...string) outcome {
 	return execute(t, work, "", append(append(command, configFlags(work, "config.yaml")...), ".")...)
 }
 
+func needsStale(kind *finding.Kind) bool {
+	return kind == finding.AnnotationStale || kind == finding.AnnotationUnverified
+}
+
 // findingOf gives the lines with the kind's code.
 func findingOf(t *testing.T, kind *finding.Kind, variant string) (lines string, o outcome) {
-	o = runVariant(t, inRepository("testdata", "findings", kind.Code), variant, "capa-annotator", "check", "--verbose", fmt.Sprint("--stale=", kind == finding.AnnotationStale))
+	o = runVariant(t, inRepository("testdata", "findings", kind.Code), variant, "capa-annotator", "check", "--verbose", fmt.Sprint("--stale=", needsStale(kind)))
 	for line := range strings.Lines(o.stdout + o.stderr) {
 		if strings.HasSuffix(line, "["+kind.Code+"]\n") {
 			lines += line
@@ -82,7 +86,7 @@ func TestTheFindingsPageMatchesTheRules(t *testing.T) {
 		if !kind.Blocks && annotating == finding.Error {
 			annotating = finding.Warning
 		}
-		if kind == finding.AnnotationStale {
+		if needsStale(kind) {
 			annotating = "-"
 		}
 		fmt.Fprintf(&table, "| [`%s`](#%[1]s) | %s | %s | %s |\n", kind.Code, kind.Doc, kind.Severity, annotating)

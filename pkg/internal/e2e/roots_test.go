@@ -55,8 +55,9 @@ func TestABuildReachesNothingOutsideTheRepository(t *testing.T) {
 		"transformers: [URL/org/repo.git]", "transformers: [../builtin.yaml]", "generators: [../plugin.yaml]", "openapi: {path: URL/o.json}",
 		"resources: [../../secret.yaml]", "resources: [../link.txt]", "helmCharts: [{name: c, repo: URL}]",
 	}
+	const showsGroups = "\nreplacements: [{source: {kind: MachineDeployment}}]" // or it would not be built
 	for i, text := range kustomizations {
-		write(t, fmt.Sprintf("%s/k%d/kustomization.yaml", dir, i), strings.ReplaceAll(text, "URL", server.URL))
+		write(t, fmt.Sprintf("%s/k%d/kustomization.yaml", dir, i), strings.ReplaceAll(text, "URL", server.URL)+showsGroups)
 	}
 	o := execute(t, dir, "", "env", "PATH="+outside+"/bin:"+os.Getenv("PATH"), "capa-annotator", "check", "--verbose", "--enable-helm", ".")
 	if exists(outside, "ran") || strings.Contains(o.stdout, "secret.type") {

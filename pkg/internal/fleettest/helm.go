@@ -4,31 +4,59 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
-	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
+	"sigs.k8s.io/yaml"
 )
 
-// HelmArguments gives those of this process, with each values file's text in the place of its path.
-func HelmArguments() []string {
-	args := os.Args[1:]
-	for i, arg := range args {
-		if path, isFile := strings.CutPrefix(arg, "--values="); isFile {
-			values, _ := os.ReadFile(path)
-			args[i] = string(values)
+// FakeHelm is a main function. It renders a group, named after the chart, whose spec has its arguments.
+// A values file's JSON stands in the place of its path, and the chart's defaults and files in that of the chart.
+func FakeHelm() {
+	if os.Args[1] == "version" {
+		fmt.Println("v4.0.0")
+		return
+	}
+	var args []string
+	var identity struct{ Name string }
+	for _, arg := range os.Args[2:] {
+		path := strings.TrimPrefix(arg, "--values=")
+		switch text, err := os.ReadFile(filepath.Join(path, "Chart.yaml")); {
+		case err == nil:
+			_ = yaml.Unmarshal(text, &identity)
+			args = append(args, "chart"+jsonIn(filepath.Join(path, "values.yaml")))
+			args = append(args, othersIn(path)...)
+		case strings.HasSuffix(path, ".yaml"):
+			args = append(args, jsonIn(path))
+		case arg != "-f":
+			args = append(args, arg)
 		}
 	}
-	return args
+	if slices.Contains(args, "broken") {
+		fmt.Fprint(os.Stderr, "Error: no\n\n  luck\n")
+		os.Exit(1)
+	}
+	env := fmt.Sprint(os.Getenv("HELM_NO_PLUGINS"), " ", filepath.Base(os.Getenv("HELM_PLUGINS")), " ", os.Getenv("KUBECONFIG"))
+	fmt.Print("---\n# Source: c/templates/w.yaml\napiVersion: cluster.x-k8s.io/v1beta2\nkind: MachineDeployment\n")
+	fmt.Printf("metadata: {name: %s}\nspec: {type: m5.large, args: %q, env: %q}\n", identity.Name, strings.Join(args, " "), env)
 }
 
-// FakeHelm is a main function. It renders a group whose spec has the [HelmArguments].
-func FakeHelm() {
-	args := HelmArguments()[2:]
-	folder := args[len(args)-1]
-	args[len(args)-1] = filepath.Base(folder)
-	if !source.Exists(filepath.Join(folder, "values.yaml")) {
-		args = append(args, "(no defaults)")
+func jsonIn(path string) string {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return ""
 	}
-	fmt.Print("# Source: c/templates/w.yaml\napiVersion: cluster.x-k8s.io/v1beta2\nkind: MachineDeployment\n")
-	fmt.Printf("metadata: {name: %s}\nspec: {type: m5.large, args: %q}\n", filepath.Base(folder), strings.Join(args, " "))
+	content, _ := yaml.YAMLToJSON(text)
+	return string(content)
+}
+
+// othersIn lists a chart's schema and its dependencies.
+func othersIn(folder string) (names []string) {
+	for _, pattern := range []string{"*.json", "charts/*"} {
+		paths, _ := filepath.Glob(filepath.Join(folder, pattern))
+		for _, path := range paths {
+			names = append(names, "+"+filepath.Base(path))
+		}
+	}
+	return names
 }

@@ -62,8 +62,12 @@ func (g grader) doubts(f finding.Finding) bool {
 	switch {
 	case f.Kind == finding.InputEmpty:
 		return g.mode != CheckStale
-	case lacksInput(f) && g.unit != nil && g.unit.Gaps != nil:
+	case f.Kind == finding.AnnotationUnverified:
+		return false
+	case lacksInput(f) && g.unit != nil && g.unit.HidesInput():
 		return true // it may be in what the build left out
+	case g.group != nil && g.unit != nil && g.unit.GapOf(source.ChangesNodes) != nil:
+		return true // the real node may be another
 	case g.group == nil:
 		return false
 	case !g.group.TakesAnnotations() && !g.mode.checks():
@@ -81,7 +85,7 @@ func (g grader) severityOf(f finding.Finding) finding.Severity {
 	}
 	highest := f.Kind.Severity
 	refusesDifference := f.Kind == finding.AnnotationDiffers && g.settings.Annotation.Existing == annotation.Fail
-	staysStale := g.mode == CheckStale && (f.Kind == finding.NotWritten || f.Kind == finding.OverlayChanges)
+	staysStale := g.mode == CheckStale && (f.Kind == finding.NotWritten || f.Kind == finding.OverlayChanges || f.Kind == finding.NotRendered)
 	if refusesDifference || staysStale {
 		highest = finding.Error
 	}

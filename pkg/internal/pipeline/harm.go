@@ -38,7 +38,7 @@ func (s *site) harmFrom(next *source.Unit) *harm {
 		failure := cmp.Or(next.Failure, next.StalePatch)
 		staysStale := next.Failure == nil && s.isLeft && !s.standing().IsBuilt
 		if failure != nil && !staysStale {
-			h.why = fmt.Errorf("%s would no longer build (%s)", s.title(), failure.Reason)
+			h.why = fmt.Errorf("%s would no longer build (%s)", s.Source.Title(), failure.Reason)
 			h.breaks = true
 			return h
 		}
@@ -57,13 +57,6 @@ func (s *site) harmFrom(next *source.Unit) *harm {
 	return h
 }
 
-func (s *site) title() string {
-	if s.Source.Name == "." {
-		return "this folder"
-	}
-	return s.Source.Name
-}
-
 func (s *site) compare(before, after source.Output, h *harm) {
 	successors := byIdentity(after.Resources)
 	for _, was := range before.Resources {
@@ -72,13 +65,13 @@ func (s *site) compare(before, after source.Output, h *harm) {
 			continue
 		}
 		if fault := s.faultIn(identityOf(was), leavesOf(was), leavesOf(now)); fault != "" {
-			why := fmt.Errorf("in %s, %s %s", s.title(), was, fault)
+			why := fmt.Errorf("in %s, %s %s", s.Source.Title(), was, fault)
 			h.spoiled[was.InFile()] = why
 			h.why = cmp.Or(h.why, why)
 		}
 	}
 	if h.why == nil && len(after.Resources) != len(before.Resources) {
-		h.why = fmt.Errorf("%s would gain a resource", s.title())
+		h.why = fmt.Errorf("%s would gain a resource", s.Source.Title())
 	}
 }
 

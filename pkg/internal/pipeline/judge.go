@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/check"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/model/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/fleet"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/parallel"
@@ -16,6 +17,15 @@ type judge struct {
 	Job
 	// annotated has the resources in the roots' files that this run annotates in place.
 	annotated map[*manifest.Resource]bool
+	// answeredFor has the files whose groups a root that has failed accounts for.
+	answeredFor map[*manifest.File]bool
+}
+
+func (job Job) judgeAll(units []*unit, f *fleet.Fleet, annotated map[*manifest.Resource]bool) []verdict {
+	j := judge{Job: job, annotated: annotated, answeredFor: filesAnsweredFor(units)}
+	verdicts := parallel.Map(subjectsOf(units, f), j.unit)
+	job.accountForFailures(verdicts, readable(units))
+	return verdicts
 }
 
 func (j judge) unit(s *subject) verdict {
@@ -25,7 +35,8 @@ func (j judge) unit(s *subject) verdict {
 	}
 	grader := j.graderOf(s.unit)
 	v := verdict{unit: s.unit, findings: grader.grade(s.besideGroups())}
-	for _, one := range parallel.Map(s.groups, func(g *fleet.Group) verdict { return j.group(s.unit, g) }) {
+	for _, one := range parallel.Map(s.groups, func(g *fleet.Group) verdict { return j.group(s, g) }) {
+		v.tally.add(one.tally)
 		v.changes = append(v.changes, one.changes...)
 		v.findings = append(v.findings, one.findings...)
 	}
@@ -48,15 +59,20 @@ func (s *subject) besideGroups() []finding.Finding {
 	return findings
 }
 
-func (j judge) group(u *unit, g *fleet.Group) (v verdict) {
+func (j judge) group(s *subject, g *fleet.Group) (v verdict) {
+	u := s.unit
 	if j.Mode != Inspect {
 		defer func() { *g = fleet.Group{} }() // a large fleet's nodes need not all be in memory
 	}
 	predicted := u.predict(g)
+	var unverified []finding.Finding
+	if j.counts(s, g) {
+		v.tally, unverified = j.account(u, g.Declared, causeOf(g, predicted))
+	}
 	if annotation.Skipped(g.Declared) {
 		return v
 	}
-	findings := slices.Concat(g.Declared.Findings, predicted, check.Group(g, u.settings.Catalog), u.checkAnnotations(g))
+	findings := slices.Concat(g.Declared.Findings, predicted, check.Group(g, u.settings.Catalog), u.checkAnnotations(g), unverified)
 	grader := j.graderOf(u).about(g.Declared)
 	grader.isAnnotated = j.annotated[g.Declared.Target.Resource.InFile()]
 	v.findings = grader.grade(findings)
@@ -67,6 +83,20 @@ func (j judge) group(u *unit, g *fleet.Group) (v verdict) {
 		v.changes = []change{{place: g.Declared.Place, edits: edits, findings: grader.grade(j.staleness(g))}}
 	}
 	return v
+}
+
+// counts reports whether a group is deployed, and by this unit.
+func (j judge) counts(s *subject, g *fleet.Group) bool {
+	isAnsweredFor := !s.isRoot() && j.answeredFor[g.Declared.Target.Resource.Source]
+	return g.Declared.Kind != declared.ControlPlane && !s.repeats[g] && !isAnsweredFor
+}
+
+// causeOf gives the reason that a group has no node, or nil.
+func causeOf(g *fleet.Group, predicted []finding.Finding) *finding.Finding {
+	if g.Node != nil {
+		return nil
+	}
+	return &predicted[0]
 }
 
 func (u *unit) checkAnnotations(g *fleet.Group) []finding.Finding {

@@ -40,7 +40,7 @@ func (p *plan) draftPatches() {
 func (p *plan) draftLevel(level []*site, draft, withFunctions *source.Draft) {
 	parallel.Each(level, func(s *site) {
 		s.drafted = drafted{isLeft: true}
-		if s.Source.IsBuilt && !s.isBlocked {
+		if s.Source.IsBuilt && !s.isBlocked && s.Source.Doubt() == nil {
 			s.built = s.Source.Redraft(draft)
 		}
 	})
@@ -96,7 +96,7 @@ func (p *plan) word(s *site) {
 func (s *site) isIncomplete() bool {
 	gaps := s.Source.Gaps
 	mayHoldGroups := func(gap source.Gap) bool { return gap.MayHoldGroups }
-	isUnseen := func(c change) bool { return c.needsBrokenRoot || c.lacksInput && gaps != nil }
+	isUnseen := func(c change) bool { return c.needsBrokenRoot || c.lacksInput && s.Source.HidesInput() }
 	return slices.ContainsFunc(gaps, mayHoldGroups) || slices.ContainsFunc(s.changes, isUnseen)
 }
 

@@ -51,6 +51,8 @@ type Result struct {
 	Fleet *fleet.Fleet
 	source.Writes
 	Findings []finding.Finding
+	// Coverage is nil unless a folder was read.
+	Coverage *fleet.Coverage
 }
 
 // Run takes the files that stand outside every root, and then the roots.
@@ -58,18 +60,19 @@ func (job Job) Run(sources ...*source.Unit) Result {
 	units := parallel.Map(sources, job.newUnit)
 	f := read.Fleet(readable(units))
 	if job.Mode == Inspect {
-		verdicts := parallel.Map(subjectsOf(units, f), judge{Job: job}.unit)
-		return Result{Fleet: f, Findings: job.merge(verdicts, nil)}
+		verdicts := job.judgeAll(units, f, nil)
+		f.Coverage = job.coverage(verdicts)
+		return Result{Fleet: f, Findings: job.merge(verdicts, nil), Coverage: f.Coverage}
 	}
 	p := job.planFiles(sources, units)
-	verdicts := parallel.Map(subjectsOf(units, f), judge{Job: job, annotated: p.annotated()}.unit)
+	verdicts := job.judgeAll(units, f, p.annotated())
 	p.finish(verdicts)
-	return Result{Writes: p.Writes, Findings: job.merge(verdicts, p.findings)}
+	return Result{Writes: p.Writes, Findings: job.merge(verdicts, p.findings), Coverage: job.coverage(verdicts)}
 }
 
 // merge gives all that a run has found, each thing once.
 func (job Job) merge(verdicts []verdict, onWrites []finding.Finding) []finding.Finding {
-	findings := slices.Concat(job.Grade(job.Notes), onWrites)
+	findings := slices.Concat(job.Grade(unsaid(job.Notes, verdicts)), onWrites)
 	for _, v := range verdicts {
 		findings = append(findings, v.findings...)
 	}

@@ -107,7 +107,7 @@ func (p *plan) changeOf(u *unit, g *fleet.Group) change {
 	}
 	predicted := u.predict(g)
 	c.lacksInput = slices.ContainsFunc(predicted, lacksInput) || slices.ContainsFunc(d.Findings, lacksInput)
-	c.needsBrokenRoot = d.Unresolved != nil && d.Unresolved.Kind == finding.BuildFailed
+	c.needsBrokenRoot = d.Unresolved != nil && (d.Unresolved.Kind == finding.BuildFailed || d.Unresolved.Kind == finding.NotRendered)
 	c.edits = editsOf(g)
 	replaced := slices.DeleteFunc(predicted, func(f finding.Finding) bool { return f.Kind != finding.AnnotationReplaced })
 	c.findings = p.graderOf(u).about(d).grade(slices.Concat(replaced, p.staleness(g)))

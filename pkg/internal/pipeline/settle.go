@@ -54,7 +54,9 @@ func (p *plan) settleChange(c change) {
 		return
 	}
 	if why := p.bars.against(c); why != nil {
-		p.say(nil, finding.NotWritten.At(c.place, "it is not annotated in its file: %v", why))
+		if !isSaid(why) {
+			p.say(nil, finding.NotWritten.At(c.place, "it is not annotated in its file: %v", why))
+		}
 		return
 	}
 	p.Edits = append(p.Edits, c.edits...)
@@ -113,7 +115,7 @@ func (p *plan) tellOfBars(s *site) {
 		switch {
 		case source.IsSigned(inFile.Source):
 			p.tellOfProtection(s.Source, inFile.Source, source.ErrSigned)
-		case why == nil:
+		case why == nil, isSaid(why):
 		case p.isSaidOfFile(s, e):
 		default:
 			p.warnOfOverlay(s, []splice.Edit{e}, "no patch can be written: "+why.Error())
@@ -131,13 +133,13 @@ func (p *plan) tellOfObstacle(s *site) {
 	u := s.Source
 	why := s.patch.Obstacle
 	isProtected := errors.Is(why, source.ErrSigned) || errors.Is(why, source.ErrLinkedOut) || errors.Is(why, source.ErrSubmodule)
-	isNotOurs := errors.Is(why, source.ErrNotNamed) || errors.Is(why, source.ErrSubmodule)
+	isNotOurs := errors.Is(why, source.ErrNotNamed) || errors.Is(why, source.ErrIgnored) || errors.Is(why, source.ErrSubmodule)
 	isBarred := why != nil && errors.Is(why, p.bars.hosts[u.Host])
 	switch {
 	case p.Mode == CheckStale && s.built.Failure != nil:
 		const needsPatch = "it does not build without its generated patch, so that cannot be kept up (%s)"
 		p.say(u, finding.BuildFailed.At(u.Place, needsPatch, s.built.Failure.Reason))
-	case why == nil:
+	case why == nil, isSaid(why):
 	case s.isLayer && isNotOurs: // what draws on it takes the patch
 	case s.worksAsItStands():
 	case isProtected, isBarred && undone(s.edits, s.standing()) == nil:

@@ -66,6 +66,8 @@ func readable(units []*unit) (all []*read.Unit) {
 type subject struct {
 	*unit
 	groups []*fleet.Group
+	// repeats has those of them that another unit really deploys.
+	repeats map[*fleet.Group]bool
 	// eksctl has the groups that are only shown.
 	eksctl   []*fleet.Group
 	networks []*declared.Network
@@ -75,8 +77,12 @@ type subject struct {
 
 func subjectsOf(units []*unit, f *fleet.Fleet) (subjects []*subject) {
 	of := map[*fleet.Unit]*subject{}
+	repeats := map[*fleet.Group]bool{}
+	for _, g := range f.Repeats {
+		repeats[g] = true
+	}
 	for _, u := range units {
-		of[u.InFleet] = &subject{unit: u, networks: f.Networks[u.InFleet], notes: f.Findings[u.InFleet]}
+		of[u.InFleet] = &subject{unit: u, repeats: repeats, networks: f.Networks[u.InFleet], notes: f.Findings[u.InFleet]}
 		subjects = append(subjects, of[u.InFleet])
 	}
 	for _, g := range slices.Concat(f.Groups, f.Repeats, f.ControlPlanes) {

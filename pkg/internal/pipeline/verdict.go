@@ -14,30 +14,24 @@ type verdict struct {
 	findings []finding.Finding
 	// changes are kept for files, which are annotated as they stand.
 	changes []change
+	tally   tally
 }
 
 // buildFindings says what hindered the root's build. That is only worth knowing, unless a node group is at stake.
 func (v verdict) buildFindings() (findings []finding.Finding) {
-	add := func(kind *finding.Kind, p source.Problem, matters bool) {
-		f := kind.At(p.Place, "%s", p.Reason)
-		if !matters {
-			f.Proof = finding.Harmless
-		}
-		findings = append(findings, f)
-	}
 	u := v.Source
-	lacksInput := v.lacksInput()
 	for _, gap := range u.Gaps {
-		add(finding.NotRendered, gap.Problem, gap.MayHoldGroups || lacksInput)
+		findings = append(findings, v.findingOfGap(gap))
 	}
 	switch {
 	case v.badConfig != nil:
 		findings = append(findings, config.FindingOf(v.badConfig))
 	case u.IsBroken():
-		add(finding.BuildFailed, *u.Failure, u.MayHoldGroups)
+		findings = append(findings, findingOf(finding.BuildFailed, *u.Failure, "").With(finding.HarmlessUnless(u.ShowsGroups())))
 	case u.Failure != nil:
 		const standing = "it does not build without what is left out, so its files are read as they stand: "
-		add(finding.NotRendered, source.Problem{Place: u.Failure.Place, Reason: standing + u.Failure.Reason}, u.MayHoldGroups)
+		isUnsaid := u.ShowsGroups() && !slices.ContainsFunc(u.Gaps, v.matters)
+		findings = append(findings, findingOf(finding.NotRendered, *u.Failure, standing).With(finding.HarmlessUnless(isUnsaid).Doubted()))
 	case u.StalePatch != nil:
 		const advice = "its generated patch no longer applies; run capa-annotator annotate -w (%s)"
 		findings = append(findings, finding.BuildFailed.At(u.StalePatch.Place, advice, u.StalePatch.Reason))
@@ -45,9 +39,48 @@ func (v verdict) buildFindings() (findings []finding.Finding) {
 	return findings
 }
 
+func findingOf(kind *finding.Kind, p source.Problem, prefix string) finding.Finding {
+	f := kind.At(p.Place, "%s%s", prefix, p.Reason)
+	f.Once = p.IsShared
+	return f
+}
+
+// findingOfGap is proven only if the user could have had the groups judged, by a flag.
+func (v verdict) findingOfGap(gap source.Gap) finding.Finding {
+	switch {
+	case !v.matters(gap):
+		return findingOf(finding.NotRendered, gap.Problem, "").With(finding.Harmless)
+	case gap.Effect == source.ChangesNodes:
+		return findingOf(finding.NotRendered, gap.Problem, "nothing is written for it, since ").With(finding.Unproven)
+	}
+	return findingOf(finding.NotRendered, gap.Problem, "").With(finding.ProvenIf(gap.NeedsHelm && gap.MayHoldGroups))
+}
+
+// matters reports whether a node group may be at stake.
+func (v verdict) matters(gap source.Gap) bool {
+	switch gap.Effect {
+	case source.HidesOthers:
+		return false
+	case source.HidesValues:
+		return v.lacksInput()
+	}
+	return v.Source.ShowsGroups()
+}
+
 // lacksInput reports whether a group would resolve if more of the manifests were known.
 func (v verdict) lacksInput() bool {
 	return slices.ContainsFunc(v.findings, func(f finding.Finding) bool { return lacksInput(f) && f.Severity != finding.Ignore })
+}
+
+// unsaid drops the note on a file that was passed over, if a root fails on that file and says so as loudly.
+func unsaid(notes []finding.Finding, verdicts []verdict) []finding.Finding {
+	isFailedOn := map[string]bool{}
+	for _, v := range verdicts {
+		if v.Source.IsBroken() && v.Source.ShowsGroups() {
+			isFailedOn[v.Source.Failure.Place.Position()] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(notes), func(f finding.Finding) bool { return isFailedOn[f.Position()] })
 }
 
 // isBlocked reports whether the root has an error on which annotating writes nothing, such as a bad config.

@@ -8,6 +8,7 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/fleet"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/read/bundle"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
 
@@ -71,4 +72,12 @@ func arnsIn(f manifest.Field) []declared.Value {
 		arns = append(arns, v)
 	}
 	return arns
+}
+
+var otherCompute = source.Pattern(`(?i)\bkind"?: *["']?\w*(node|(machine|instance|worker|autoscaling|node)(pool|group|deployment|set))\b`)
+
+// MayHoldCompute reports whether a text with no node group may yet add to the fleet.
+func MayHoldCompute(text []byte) bool {
+	isNamed := source.HasAny(text, "karpenter", "cluster-autoscaler", autoModeGroup+"/v", "eksctl.io/")
+	return isNamed || source.HasAny(text, "Node", "Pool", "Group", "Machine", "Instance", "Worker") && otherCompute().Match(text)
 }

@@ -44,9 +44,16 @@ func NewUnit(u *source.Unit, resources []*manifest.Resource, options Options) *U
 	}
 	return &Unit{
 		Unit:    bundle.Unit{Source: u, Resources: resources},
-		InFleet: &fleet.Unit{Name: u.Name, ID: u.ID},
+		InFleet: &fleet.Unit{Name: u.Name, ID: u.ID, Assumptions: assumptionsOf(u)},
 		options: options,
 	}
+}
+
+func assumptionsOf(u *source.Unit) []string {
+	if doubt := u.Doubt(); doubt != nil {
+		return append(slices.Clip(u.Assumptions), "the node may be another, since "+doubt.Reason)
+	}
+	return u.Assumptions
 }
 
 // Deploys gives the resources that are read.

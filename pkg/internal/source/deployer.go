@@ -17,7 +17,7 @@ type Declaration struct {
 	// Either File, a path in the tree, or Resource is set.
 	File     string
 	Resource *manifest.Resource
-	// Nearby gives what stands in the cluster beside Resource, such as a ConfigMap, or nil.
+	// Nearby gives what stands in the cluster beside Resource, such as a ConfigMap, or nil. It may be asked until the first build ends.
 	Nearby func(kind, namespace, name string) *manifest.Resource
 	// Judge runs a deployer's rule for whose source Resource names. The search runs it again once all is built.
 	Judge func(rule func(Evidence) Ownership) Ownership
@@ -56,6 +56,14 @@ type Outline struct {
 	HasPatch bool
 	// MentionsGroups says that its text shows signs of a node group.
 	MentionsGroups bool
+	// IsIdle says that nothing in its files is of use to the run. It is then built only if it Makes what a deployer asks for.
+	IsIdle bool
+	// Makes has a part of the name of each ConfigMap and Secret that it may deploy.
+	Makes []string
+	// Foreseen are the faults that are known without a build.
+	Foreseen Faults
+	// Covers has the paths of files that are roots only where no other root names them, as a chart's is.
+	Covers []string
 }
 
 // Folders gives Folder, if there is one, and Includes.
@@ -87,8 +95,6 @@ type Output struct {
 	Faults
 	// FailsForGaps says that the failure may be ours, for what we left out, and not the root's.
 	FailsForGaps bool
-	// MayHoldGroups says that a root that failed could have a node group.
-	MayHoldGroups bool
 	// PatchTexts has, for a root that failed, the text of what each of its folders would have patched.
 	PatchTexts map[string]string
 	// Function is the config of a capa-annotator that the build runs.

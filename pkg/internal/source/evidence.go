@@ -1,9 +1,7 @@
 package source
 
 import (
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
@@ -45,24 +43,17 @@ func (e Evidence) Likeliest(ref Reference) (likeliest []*manifest.Resource) {
 
 // MayBePatched reports whether a definition is as its file has it only because a root that patches its kind has failed.
 func (e Evidence) MayBePatched(definition *manifest.Resource) bool {
-	namesKind := func(text string) bool { return strings.Contains(text, definition.Kind) }
-	failedToPatch := func(u *Unit) bool {
-		return slices.ContainsFunc(slices.Collect(maps.Values(u.PatchTexts)), namesKind) && slices.Contains(u.Files, definition.Source)
-	}
-	return definition.Original == nil && (slices.ContainsFunc(e.graph.built, failedToPatch) || slices.ContainsFunc(e.graph.earlierRoots, failedToPatch))
+	failedToPatch := func(u *Unit) bool { return u.Failure != nil && u.patches(definition) }
+	return definition.Original == nil && (slices.ContainsFunc(e.graph.failed, failedToPatch) || slices.ContainsFunc(e.graph.earlierRoots, failedToPatch))
 }
 
 // definitions has a resource as its file has it only if no root builds it.
 func (e Evidence) definitions(ref Reference) []located {
 	key := kindAndName{kind: ref.Kind, name: ref.Name}
-	all := slices.Concat(e.graph.earlier[key], e.graph.index[key])
-	isBuilt := map[*manifest.Resource]bool{}
-	for _, l := range all {
-		isBuilt[l.Original] = true
-	}
+	all := withoutBuilt(slices.Concat(e.graph.earlier[key], e.graph.index[key]))
 	return slices.DeleteFunc(all, func(l located) bool {
 		inNamespace := l.MayBeIn(ref.Namespace) || manifest.IsPlaceholder(l.Namespace+ref.Namespace)
-		return isBuilt[l.Resource] || l.Group != ref.Group || !inNamespace
+		return l.Group != ref.Group || !inNamespace
 	})
 }
 
@@ -79,12 +70,4 @@ func (e Evidence) likelihoodOf(definition located) int {
 		return sameAncestor
 	}
 	return sameRoute + nearness
-}
-
-// outermostFile declares the outermost root that leads to the resource, or else holds the resource.
-func (l located) outermostFile() string {
-	if l.unit == nil {
-		return l.File
-	}
-	return l.unit.Ancestor().Place.Resource.File
 }

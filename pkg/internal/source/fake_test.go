@@ -40,7 +40,7 @@ func (d fake) Roots(declaration source.Declaration) []source.Root {
 		r.settings = app.Get("spec")
 		r.outline = source.Outline{Name: app.Name, Place: app.Root().Place()}
 		if path := r.settings.Get("path"); path.Exists() {
-			r.outline.Folder = d.tree.FromTop(app.File, path.Text())
+			r.outline.Folder = source.RealPath(filepath.Join(d.tree.TopFor(app.File, path.Text()), path.Text()))
 		}
 		if found := declaration.Nearby("ConfigMap", app.Namespace, r.settings.Get("needs").Text()); found != nil {
 			r.found = "=" + found.Get("data", "v").Text()
@@ -89,7 +89,7 @@ func (r *fakeRoot) Build(draft *source.Draft) source.Output {
 		built.Fail(r.outline.Place, "%s", fails)
 		built.FailsForGaps = strings.Contains(fails, "gaps")
 		if built.FailsForGaps {
-			built.CannotSee(r.outline.Place, "a part is remote")
+			built.Lack(source.HidesResources, source.At(r.outline.Place, "a part is remote"))
 		}
 		return built
 	}

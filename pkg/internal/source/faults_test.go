@@ -15,29 +15,18 @@ func TestFaultsKeepTheFirstFailureAndEveryGap(t *testing.T) {
 	var whole, part, later source.Faults
 	part.FailOn(&manifest.Error{File: "a.yaml", Line: 3, Err: errors.New("first")})
 	part.Fail(finding.Nowhere(), "second")
-	part.CannotSee(finding.Place{Line: 1}, "gap %d", 1)
+	part.Lack(source.HidesResources, source.At(finding.Place{Line: 1}, "gap %d", 1))
 	later.Fail(finding.Nowhere(), "third")
-	later.CannotSee(finding.Place{Line: 2}, "gap %d", 2)
+	later.Lack(source.HidesResources, source.At(finding.Place{Line: 2}, "gap %d", 2))
 	whole.Include(part)
 	whole.Include(later)
 	expect(t, "failure", []string{whole.Failure.Place.Position(), whole.Failure.Reason}, "[a.yaml:3 first]")
 	expect(t, "gaps", []any{whole.Gaps[0].Reason, whole.Gaps[1].Reason, whole.Gaps[1].Place.Line}, "[gap 1 gap 2 2]")
 }
 
-func TestSignsOfANodeGroup(t *testing.T) {
-	for text, want := range map[string]bool{
-		"apiVersion: cluster.x-k8s.io/v1beta2": true, "machine.openshift.io": true, "kind: \"MachinePool\"": true,
-		"kind: AWSManagedMachinePool": true, "kind: Deployment": false, "": false,
-	} {
-		if source.MentionsGroups([]byte(text)) != want {
-			t.Errorf("%q: want %v", text, want)
-		}
-	}
-}
-
 func TestAnUnseenRootHasOnlyItsFaults(t *testing.T) {
 	var faults source.Faults
-	faults.CannotSee(finding.Nowhere(), "elsewhere")
+	faults.Lack(source.HidesResources, source.At(finding.Nowhere(), "elsewhere"))
 	root := source.Unseen(source.Outline{Name: "far"}, faults)
 	draft := &source.Draft{}
 	built := root.Build(draft)

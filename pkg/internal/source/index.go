@@ -1,12 +1,13 @@
 package source
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
 
-// index finds what a deployer reads from its cluster, such as a ConfigMap, among the files and the roots built so far.
+// index finds what a deployer reads from its cluster, such as a ConfigMap, among the files and the roots.
 type index map[kindAndName][]located
 
 type kindAndName struct{ kind, name string }
@@ -27,11 +28,13 @@ func (x index) add(unit *Unit, resources []*manifest.Resource) {
 	}
 }
 
-func (x index) remove(unit *Unit) {
-	for _, r := range unit.Resources {
-		key := kindAndName{kind: r.Kind, name: r.Name}
-		x[key] = slices.DeleteFunc(x[key], func(l located) bool { return l.unit == unit })
+// withoutBuilt keeps a resource as its file has it only if no root builds it.
+func withoutBuilt(all []located) []located {
+	isBuilt := map[*manifest.Resource]bool{}
+	for _, l := range all {
+		isBuilt[l.Original] = true
 	}
+	return slices.DeleteFunc(slices.Clone(all), func(l located) bool { return isBuilt[l.Resource] })
 }
 
 // nearest prefers what the same outermost root leads to, then what is built, then the closest file.
@@ -39,8 +42,8 @@ func (x index) remove(unit *Unit) {
 func (x index) nearest(q query, from located) *manifest.Resource {
 	var best *manifest.Resource
 	bestScore, tied := -1, false
-	for _, candidate := range x[kindAndName{kind: q.kind, name: q.name}] {
-		if !candidate.MayBeIn(q.namespace) {
+	for _, candidate := range withoutBuilt(x[kindAndName{kind: q.kind, name: q.name}]) {
+		if !candidate.MayBeIn(q.namespace) || candidate.isInAnotherClusterThan(from) {
 			continue
 		}
 		switch score := candidate.closenessTo(from); {
@@ -49,7 +52,7 @@ func (x index) nearest(q query, from located) *manifest.Resource {
 			bestScore = score
 			tied = false
 		case score == bestScore:
-			tied = tied || !candidate.Get("data").Equal(best.Get("data")) || !candidate.Get("spec").Equal(best.Get("spec"))
+			tied = tied || !readAlike(candidate.Resource, best)
 		}
 	}
 	if tied {
@@ -58,14 +61,66 @@ func (x index) nearest(q query, from located) *manifest.Resource {
 	return best
 }
 
-func (l located) closenessTo(other located) int {
+// readAlike reports whether a deployer would make the same of two resources. Either may be nil.
+func readAlike(a, b *manifest.Resource) bool {
+	switch {
+	case a == nil || b == nil || a == b:
+		return a == b
+	case a.Kind == "Secret":
+		return slices.Equal(SecretKeys(a), SecretKeys(b))
+	}
+	return a.Get("data").Equal(b.Get("data")) && a.Get("spec").Equal(b.Get("spec"))
+}
+
+// SecretKeys is all that may be read of a Secret.
+func SecretKeys(secret *manifest.Resource) []string {
+	keys := secret.Get("data").TextMap()
+	maps.Copy(keys, secret.Get("stringData").TextMap())
+	return slices.Sorted(maps.Keys(keys))
+}
+
+// isInAnotherClusterThan takes the declaration of a deployer, which reads only the cluster that it stands in.
+func (l located) isInAnotherClusterThan(from located) bool {
+	switch {
+	case l.unit == nil:
+		return false
+	case l.unit.onwardRoute() != from.unit.onwardRoute():
+		return true
+	case l.sharesAncestorWith(from):
+		return false
+	}
+	if theirs := l.unit.Ancestor(); theirs.IsBootstrap() {
+		return !Within(theirs.Folder, RealPath(from.outermostFile()))
+	}
+	isAnotherVersion := from.unit != nil && slices.Contains(l.unit.Files, from.InFile().Source)
+	return isAnotherVersion
+}
+
+// sharesAncestorWith holds across the rounds of a search, which each have units of their own.
+func (l located) sharesAncestorWith(from located) bool {
+	theirs := l.unit.Ancestor()
+	if from.unit != nil {
+		return theirs.ID == from.unit.Ancestor().ID
+	}
+	return theirs.isDeclared() && theirs.declaration.Resource.InFile().Root().Place().String() == from.InFile().Root().Place().String()
+}
+
+func (l located) closenessTo(from located) int {
 	const sameAncestor, built = 2000, 1000 // either outweighs any depth of folders
-	score := manifest.Nearness(l.File, other.File)
+	score := manifest.Nearness(l.File, from.File)
 	switch {
 	case l.unit == nil:
 		return score
-	case l.unit.Ancestor() == other.unit.Ancestor():
+	case l.sharesAncestorWith(from):
 		return score + sameAncestor
 	}
 	return score + built
+}
+
+// outermostFile declares the outermost root that leads to the resource, or else holds the resource.
+func (l located) outermostFile() string {
+	if l.unit == nil {
+		return l.File
+	}
+	return l.unit.Ancestor().Place.Resource.File
 }

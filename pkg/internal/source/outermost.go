@@ -43,5 +43,10 @@ func outermost(leads []*lead) []*lead {
 func withoutDeployed(units []*Unit) []*Unit {
 	declared := slices.DeleteFunc(slices.Clone(units), func(u *Unit) bool { return !u.isDeclared() })
 	deployed := foldersOf(declared)
-	return slices.DeleteFunc(units, func(u *Unit) bool { return !u.isDeclared() && deployed[u.Folder] })
+	for _, u := range units {
+		for _, path := range u.Covers {
+			deployed[path] = true
+		}
+	}
+	return slices.DeleteFunc(units, func(u *Unit) bool { return !u.isDeclared() && deployed[u.Home] })
 }

@@ -12,6 +12,12 @@ type Ownership struct {
 	Objection string
 	// IsUnknown says that the tree may yet be this one.
 	IsUnknown bool
+	// Source is the definition of one that is ours, if the repository has it.
+	Source *manifest.Resource
+}
+
+func (o Ownership) isLike(other Ownership) bool {
+	return o.Objection == other.Objection && readAlike(o.Source, other.Source)
 }
 
 // IsOurs reports whether the deployer may be built from this tree, and patched.

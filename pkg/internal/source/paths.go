@@ -44,9 +44,20 @@ func isRegular(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
+// GitRootOf gives the root of the git repository that a folder is in, or "".
+func GitRootOf(folder string) string {
+	for above := range FoldersUp(folder) {
+		if isGitRoot(above) {
+			return above
+		}
+	}
+	return ""
+}
+
 func isGitRoot(folder string) bool { return Exists(filepath.Join(folder, ".git")) }
 
-func within(folder, path string) bool {
+// Within reports whether a path is a folder, or lies in it.
+func Within(folder, path string) bool {
 	relative, err := filepath.Rel(folder, path)
 	return err == nil && filepath.IsLocal(relative)
 }
@@ -54,7 +65,7 @@ func within(folder, path string) bool {
 // holderOf gives the first of the folders that a path lies in, or "".
 func holderOf(folders []string, path string) string {
 	for _, folder := range folders {
-		if within(folder, path) {
+		if Within(folder, path) {
 			return folder
 		}
 	}
@@ -63,7 +74,7 @@ func holderOf(folders []string, path string) string {
 
 // commonFolder gives the deepest folder that holds both.
 func commonFolder(a, b string) string {
-	for !within(a, b) && a != filepath.Dir(a) {
+	for !Within(a, b) && a != filepath.Dir(a) {
 		a = filepath.Dir(a)
 	}
 	return a

@@ -117,7 +117,7 @@ func (u *Unit) sharedWith(other *Unit, isOne func(twins) bool) (shared []twins) 
 // markIfAlike marks all or none, since a group is another one if only its template differs.
 func (u *Unit) markIfAlike(shared []twins) {
 	differ := func(t twins) bool {
-		return MentionsGroups([]byte(t.own.Group)) && !t.own.Get("spec").Equal(t.other.Get("spec"))
+		return IsOfNodes(t.own) && !t.own.Get("spec").Equal(t.other.Get("spec"))
 	}
 	if !slices.ContainsFunc(shared, differ) {
 		u.mark(shared)

@@ -14,8 +14,15 @@ type Repository struct {
 	Tree *Tree
 	// Units has the files that stand outside every root, and then the roots.
 	Units []*Unit
-	// Search gives the search that made them, for any state of the tree.
-	Search func(*Tree) Search
+	// searchOf gives the search that made them, for any state of the tree, and found is its end.
+	searchOf func(*Tree) Search
+	found    *graph
+}
+
+// Open finds and builds the roots of a tree.
+func Open(tree *Tree, searchOf func(*Tree) Search) *Repository {
+	found := searchOf(tree).settled()
+	return &Repository{Tree: tree, Units: found.units(), searchOf: searchOf, found: found}
 }
 
 // After stages writes in memory, and builds again from those bytes, as a deployer would. It gives each root
@@ -26,13 +33,11 @@ func (r *Repository) After(w Writes, layers []*Unit) (map[*Unit]*Unit, error) {
 		return nil, err
 	}
 	roots := r.Units[1:]
-	search := r.Search(tree)
+	search := r.searchOf(tree)
 	search.Regenerate = false
 	search.Progress = nil
-	search.untouched = map[buildKey]*Unit{}
-	for _, u := range slices.DeleteFunc(slices.Clone(roots), tree.changes) {
-		search.untouched[u.buildKey()] = u
-	}
+	search.before = r.found
+	search.untouched = slices.DeleteFunc(slices.Clone(roots), tree.changes)
 	search.Manifests = slices.Clone(search.Manifests)
 	for i, file := range search.Manifests {
 		search.Manifests[i] = cmp.Or(tree.found[file.Path], file)

@@ -26,60 +26,39 @@ type Search struct {
 	// Progress, if set, hears of each root that is done. It may be called concurrently.
 	Progress func(done, total int)
 
-	// untouched has the roots of an earlier search that need not be built again.
-	untouched map[buildKey]*Unit
+	// before is the end of a search of the tree before some writes, and untouched its roots that they do not reach.
+	before    *graph
+	untouched []*Unit
 }
 
 // Units gives the files that stand outside every root, and then each root as it builds.
-func (s Search) Units() []*Unit {
-	roots := s.settledRoots()
-	markRepeats(roots)
-	markEditable(roots, s.Manifests)
-	return append([]*Unit{outsideRoots(roots, s.Manifests)}, roots...)
-}
+func (s Search) Units() []*Unit { return s.settled().units() }
 
-// settledRoots starts again if a root turns out to define or change a source that was judged before it was built.
-// Each round keeps the evidence of those before, so a root that pins its own source cannot go back and forth.
-func (s Search) settledRoots() []*Unit {
-	earlier := index{}
-	var earlierRoots []*Unit
-	for {
-		g := &graph{
-			Search: s, draft: &Draft{Regenerate: s.Regenerate},
-			index: index{}, earlier: earlier, earlierRoots: earlierRoots,
-			named: map[string][]*Unit{}, followed: map[*manifest.Resource]bool{},
-		}
-		roots := g.roots()
-		if !slices.ContainsFunc(g.judged, func(l *lead) bool { return l.isMisjudged() }) {
-			return roots
-		}
-		earlierRoots = append(earlierRoots, g.built...)
-		for key, resources := range g.index {
-			earlier[key] = append(earlier[key], resources...)
-		}
-	}
-}
-
-// graph builds roots in waves, since one's output may declare the next.
+// graph is one round of a search. It builds roots in waves, since one's output may declare the next.
 type graph struct {
-	Search
-	draft *Draft
+	*rounds
 	index index
-	// earlier is the index of the rounds before this one, and earlierRoots what they built.
-	earlier      index
-	earlierRoots []*Unit
-	built        []*Unit
-	// judged has the leads that were built, or not, by whose source they name.
-	judged  []*lead
-	remotes parallel.Memo[string, remotes]
-	// named has the roots that other roots declare, by name.
-	named map[string][]*Unit
+	// leads are those that were followed, and built their roots. failed are those of them that do not build.
+	leads         []*lead
+	built, failed []*Unit
+	// known has, by the resource in its file, the declarations that roots have built.
+	known map[*manifest.Resource][]*lead
 	// followed has the declarations, as their files have them, that have been dealt with.
 	followed map[*manifest.Resource]bool
 	done     atomic.Int64
 }
 
-func (g *graph) roots() []*Unit {
+// units leaves out a root that was passed over, unless something is known to be wrong with it.
+func (g *graph) units() []*Unit {
+	isSilent := func(u *Unit) bool { return u.isPassedOver && u.Failure == nil && u.Gaps == nil }
+	roots := slices.DeleteFunc(withoutDeployed(slices.Clone(g.built)), isSilent)
+	spreadDoubts(roots)
+	markRepeats(roots)
+	markEditable(roots, g.Manifests)
+	return append([]*Unit{outsideRoots(roots, g.Manifests)}, roots...)
+}
+
+func (g *graph) findAll() {
 	var ofFiles, ofResources []*lead
 	for _, path := range g.Declaring {
 		ofFiles = append(ofFiles, &lead{Declaration: Declaration{File: path}})
@@ -99,7 +78,6 @@ func (g *graph) roots() []*Unit {
 		}
 	}
 	g.buildUnreached(ofFiles)
-	return withoutDeployed(g.built)
 }
 
 // buildUnreached takes the outermost first, so that the base of a folder that nothing deploys after all is no root.
@@ -125,52 +103,25 @@ func (g *graph) outline(leads []*lead) []*lead {
 
 func (g *graph) buildAll(wave []*lead) {
 	for len(wave) > 0 {
-		g.build(wave)
+		total := len(g.leads) + len(wave)
+		parallel.Each(wave, func(l *lead) {
+			g.buildAsDeployed(l)
+			if g.Progress != nil {
+				g.Progress(int(g.done.Add(1)), total)
+			}
+		})
 		for _, l := range wave {
 			g.follow(l)
-			if l.isMisjudged != nil {
-				g.judged = append(g.judged, l)
-			}
+			g.leads = append(g.leads, l)
 		}
-		var next []*lead
 		for _, u := range unitsOf(wave) {
 			g.built = append(g.built, u)
-			next = append(next, leadsIn(u.Resources, u)...)
+			g.index.add(u, u.Resources)
+			if u.Failure != nil {
+				g.failed = append(g.failed, u)
+			}
 		}
-		for _, l := range next {
-			g.follow(l)
-		}
-		next = slices.DeleteFunc(next, (*lead).deploysItself)
-		wave = g.withoutKnown(g.outline(next))
-	}
-}
-
-// build runs a root again if it lacked something that its own wave has deployed.
-func (g *graph) build(wave []*lead) {
-	total := len(g.built) + len(wave)
-	parallel.Each(wave, func(l *lead) {
-		g.buildRootsOf(l)
-		if g.Progress != nil {
-			g.Progress(int(g.done.Add(1)), total)
-		}
-	})
-	for _, u := range unitsOf(wave) {
-		g.index.add(u, u.Resources)
-	}
-	isSettled := func(l *lead) bool {
-		return !slices.ContainsFunc(l.missed, func(q query) bool { return g.lookUp(l, q) != nil })
-	}
-	again := slices.DeleteFunc(slices.Clone(wave), isSettled)
-	outdated := unitsOf(again)
-	parallel.Each(again, func(l *lead) {
-		g.findRoots(l)
-		g.buildRootsOf(l)
-	})
-	for _, u := range outdated {
-		g.index.remove(u)
-	}
-	for _, u := range unitsOf(again) {
-		g.index.add(u, u.Resources)
+		wave = g.newLeads(wave)
 	}
 }
 

@@ -15,6 +15,9 @@ import (
 
 // Tree is a repository's files. Paths within it are absolute, with links resolved.
 type Tree struct {
+	// Ignored has the paths that the config keeps from being judged or written.
+	Ignored Ignored
+
 	// folders are those that were named, and tops the repositories that they are in.
 	folders, tops []string
 	// common holds all that was named.
@@ -60,12 +63,10 @@ func NewTree(paths []string, files []*manifest.File) *Tree {
 
 // topOf takes the working folder for the repository where git marks none.
 func (t *Tree) topOf(folder string) string {
-	for above := range FoldersUp(folder) {
-		if isGitRoot(above) {
-			return above
-		}
+	if top := GitRootOf(folder); top != "" {
+		return top
 	}
-	if within(t.working, folder) {
+	if Within(t.working, folder) {
 		return t.working
 	}
 	return folder
@@ -73,6 +74,9 @@ func (t *Tree) topOf(folder string) string {
 
 // Top is the root of the repository, or of the first if the paths lie in several.
 func (t *Tree) Top() string { return t.tops[0] }
+
+// HasFolder reports whether the command names a folder, and so answers for all that is deployed from there.
+func (t *Tree) HasFolder() bool { return t != nil && t.folders != nil }
 
 // Contains reports whether a path lies in the repository, and so may be read.
 func (t *Tree) Contains(path string) bool { return holderOf(t.tops, path) != "" }
@@ -99,14 +103,16 @@ func (t *Tree) InSubmodule(folder string) bool {
 	})
 }
 
-// IsInput reports whether a file, which may be nil, was found by way of the command's paths.
-func (t *Tree) IsInput(file *manifest.File) bool { return file != nil && t.found[file.Path] == file }
+// IsInput reports whether a file, which may be nil, was found by way of the command's paths, and is not ignored.
+func (t *Tree) IsInput(file *manifest.File) bool {
+	return file != nil && t.found[file.Path] == file && !t.Ignored.Has(file.Path)
+}
 
-// FromTop finds a path that a file gives from its repository's root, or is "". Where git
-// marks no root, the folder that the command names is the likelier one.
-func (t *Tree) FromTop(file, path string) string {
+// TopFor gives the root from which a file's path is meant. Where git marks none, the folder
+// that the command names is the likelier one.
+func (t *Tree) TopFor(file, path string) string {
 	file = RealPath(file)
-	top := holderOf(t.tops, file)
+	top := cmp.Or(holderOf(t.tops, file), t.Top())
 	candidates := []string{holderOf(t.folders, file), top}
 	if isGitRoot(top) {
 		slices.Reverse(candidates)
@@ -114,10 +120,10 @@ func (t *Tree) FromTop(file, path string) string {
 	for _, folder := range candidates {
 		found := RealPath(filepath.Join(folder, path))
 		if folder != "" && Exists(found) && t.Contains(found) {
-			return found
+			return folder
 		}
 	}
-	return ""
+	return cmp.Or(candidates[0], top)
 }
 
 // NameOf gives a path as the user would type it.
@@ -146,12 +152,17 @@ func (t *Tree) stableName(folder string) string {
 	return filepath.ToSlash(name)
 }
 
-// Shorten puts another program's message on one line, with paths from the repository's root.
+// Shorten puts another program's message on one short line, with paths from the repository's root. Its cause is at the end.
 func (t *Tree) Shorten(message string) string {
 	for _, top := range t.tops {
 		message = strings.ReplaceAll(message, top+string(filepath.Separator), "")
 	}
-	return strings.Join(strings.Fields(message), " ")
+	const head, tail = 70, 150
+	line := []rune(strings.Join(strings.Fields(message), " "))
+	if len(line) > head+tail {
+		return string(line[:head]) + " ... " + string(line[len(line)-tail:])
+	}
+	return string(line)
 }
 
 // ErrOutside is the error for a path that leads out of the repository.

@@ -67,20 +67,19 @@ func TestWhatMayBeReadAndWritten(t *testing.T) {
 	}
 }
 
-func TestAPathFromTheTopStaysInTheRepository(t *testing.T) {
+func TestAPathIsMeantFromTheLikeliestTop(t *testing.T) {
 	f := files{"r/x/f": "", "r/sub/x/f": "", "r/sub/inner/f": "", "r/outer/f": "", "beyond/f": ""}
 	for _, c := range []struct {
 		git              bool
 		file, path, want string
 	}{
-		{true, "sub/f", "x", "x"},
-		{false, "sub/f", "x", "sub/x"},
-		{true, "sub/f", "inner", "sub/inner"},
-		{false, "sub/f", "outer", "outer"},
-		{false, "f", "x", "x"},
-		{true, "sub/f", "absent", ""},
-		{true, "sub/f", "../beyond", ""},
-		{true, "../beyond/f", "x", ""},
+		{true, "sub/f", "x", "."},
+		{false, "sub/f", "x", "sub"},
+		{true, "sub/f", "inner", "sub"},
+		{false, "sub/f", "outer", "."},
+		{false, "f", "x", "."},
+		{true, "sub/f", "absent", "."},
+		{true, "sub/f", "../beyond", "."},
 	} {
 		if c.git {
 			f.With(files{"r/.git": ""}).Enter(t)
@@ -89,7 +88,7 @@ func TestAPathFromTheTopStaysInTheRepository(t *testing.T) {
 		}
 		t.Chdir("r")
 		tree := source.NewTree([]string{"sub"}, nil)
-		expect(t, fmt.Sprint(c), tree.NameOf(tree.FromTop(c.file, c.path)), c.want)
+		expect(t, fmt.Sprint(c), tree.NameOf(tree.TopFor(c.file, c.path)), c.want)
 	}
 }
 

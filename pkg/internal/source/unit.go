@@ -27,6 +27,16 @@ type Unit struct {
 	Repeats map[*manifest.Resource]bool
 
 	declaration Declaration
+	// answers and ownership are what it was built from.
+	answers   answers
+	ownership Ownership
+	// isPassedOver says that it was not built, since nothing in it is of use. builtFrom is the draft that was asked for.
+	isPassedOver bool
+	builtFrom    *Draft
+	// superseded are the builds of its declaration before that was patched by its own output.
+	superseded []*Unit
+	// hiddenPatch says why a root that patches a node does not build for us.
+	hiddenPatch *Problem
 	// parent is the unit that holds the declaration, if a root does.
 	parent *Unit
 	// scope is the folder that declares its ancestor, and route has the destinations of the roots between.
@@ -36,6 +46,14 @@ type Unit struct {
 
 // Loose makes a unit of resources that nothing builds.
 func Loose(resources []*manifest.Resource) *Unit { return &Unit{Output: Output{Resources: resources}} }
+
+// Title names the root in a sentence.
+func (u *Unit) Title() string {
+	if u.Name == "." {
+		return "this folder"
+	}
+	return u.Name
+}
 
 // Ancestor is the outermost root that leads to the unit, which may be the unit itself.
 func (u *Unit) Ancestor() *Unit {
@@ -69,11 +87,12 @@ func (u *Unit) isDeclared() bool { return u.declaration.Resource != nil }
 // The patch is not stale if its group may be in what was left out.
 func (u *Unit) build(draft *Draft) {
 	u.Output = u.Root.Build(draft)
+	u.builtFrom = draft
 	if u.Failure == nil || !u.HasPatch || draft.Regenerate {
 		return
 	}
 	unpatched := u.Root.Build(&Draft{Regenerate: true})
-	if unpatched.IsBuilt && !u.HidesResources() {
+	if unpatched.IsBuilt && u.GapOf(HidesResources, HidesOthers) == nil {
 		u.StalePatch = u.Failure
 	}
 	u.Output = unpatched

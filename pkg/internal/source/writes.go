@@ -36,8 +36,11 @@ func (w Writes) Paths() (paths []string) {
 	return paths
 }
 
-// ErrNotNamed is the obstacle to a write that the command's paths do not reach.
-var ErrNotNamed = errors.New("is not among the paths that were named")
+// The obstacles to a write that the command's paths do not reach.
+var (
+	ErrNotNamed = errors.New("is not among the paths that were named")
+	ErrIgnored  = errors.New("is among the paths of the option ignore")
+)
 
 // The reasons for which a file is never written.
 var (

@@ -43,6 +43,14 @@ func ProvenIf(proven bool) Proof {
 	return Unproven
 }
 
+// HarmlessUnless is Proven, or else Harmless.
+func HarmlessUnless(matters bool) Proof {
+	if matters {
+		return Proven
+	}
+	return Harmless
+}
+
 // Doubted is Unproven for what was Proven, and leaves the rest.
 func (p Proof) Doubted() Proof {
 	if p == Proven {

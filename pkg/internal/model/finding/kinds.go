@@ -31,6 +31,8 @@ var (
 		"The autoscaler would reject or drop the user's value.")
 	AnnotationStale = advisory("annotation-stale", Error,
 		"Annotating would change this group.")
+	AnnotationUnverified = advisory("annotation-unverified", Error,
+		"A deployed group's node is not known, so nothing shows that its annotations are right.")
 
 	SchemaInvalid = advisory("schema-invalid", Error,
 		"The CRD refuses a value, or has no such field.")
@@ -66,7 +68,7 @@ var (
 	BuildFailed = advisory("build-failed", Error,
 		"A root does not build.")
 	NotRendered = advisory("not-rendered", Warning,
-		"A remote base, a chart, a plugin or a secret keeps a root from being seen whole.")
+		"A remote base, a chart, a plugin, a secret or an unknown field keeps a root from being seen whole.")
 	InputEmpty = advisory("input-empty", Error,
 		"Nothing came through the pipe.")
 	FileSkipped = advisory("file-skipped", Warning,
@@ -79,7 +81,7 @@ var (
 var Kinds = []*Kind{
 	TemplateMissing, TemplateAmbiguous, InstanceTypeMissing, InstanceTypeInvalid, InstanceTypeNotInSnapshot,
 	Placeholder, InputInvalid, ConfigInvalid,
-	AnnotationDiffers, AnnotationReplaced, AnnotationInvalid, AnnotationStale,
+	AnnotationDiffers, AnnotationReplaced, AnnotationInvalid, AnnotationStale, AnnotationUnverified,
 	SchemaInvalid, AdmissionRejected, LaunchRefused,
 	FieldInvalid, BootstrapUnread, ClassMissing, VariableMissing, VariableInvalid, PatchFailed, PatchExternal,
 	EditRollsNodes, ASGTagMissing, ASGTagDiffers,

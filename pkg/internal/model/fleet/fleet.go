@@ -24,12 +24,16 @@ type Fleet struct {
 	Networks map[*Unit][]*declared.Network
 	// Findings are those from reading that belong to no group.
 	Findings map[*Unit][]finding.Finding
+	// Coverage is nil unless a folder was read.
+	Coverage *Coverage
 }
 
 // Unit is what one root deploys. The files outside every root are one too, with no name and no ID.
 type Unit struct {
 	// Name is for people. ID is the same in every checkout of the repository.
 	Name, ID string
+	// Assumptions are what its build took for granted.
+	Assumptions []string
 }
 
 // Key identifies a group, a cluster or a template from one version of a repository to the next.

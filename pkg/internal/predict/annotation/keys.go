@@ -76,6 +76,18 @@ func isList(key string) bool { return key == Labels || key == Taints || key == c
 
 func shortName(key string) string { return key[strings.IndexByte(key, '/')+1:] }
 
+// NeedsVerdict reports whether the autoscaler depends on figures of the group that are ours, or that nobody has written.
+func NeedsVerdict(g *declared.Group, o Options) bool {
+	if !g.TakesAnnotations() || !g.Scaling.Autoscaled() {
+		return false
+	}
+	hasRecord := g.Annotations[managedKey].Text != "" || g.InfrastructureAnnotations[managedKey].Text != ""
+	if g.ScaledElsewhere() {
+		return hasRecord || o.TagDialect
+	}
+	return hasRecord || imagineFromAnnotations(g, Change{}).Obstacle == NotAnnotated
+}
+
 // Needed reports whether the group cannot work without being annotated.
 func Needed(g *declared.Group) bool {
 	return g.TakesAnnotations() && !g.ScaledElsewhere() && g.Scaling.FromZero() &&

@@ -128,7 +128,7 @@ func (b *Bundle) Unreadable(r *manifest.Resource) *finding.Finding {
 	return b.duplicates.Get(r, (*manifest.Resource).DuplicateKey)
 }
 
-// nearest gives the resources that have the best claim, or else the broken root that would give the answer.
+// nearest gives the resources that have the best claim, or else the root, broken or in doubt, that would give the answer.
 func (b *Bundle) nearest(ref Ref) (found *set, broken *source.Unit) {
 	b.mu.Lock()
 	defer b.mu.Unlock()

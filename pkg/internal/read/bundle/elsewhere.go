@@ -65,7 +65,7 @@ func (b *Bundle) elsewhere(ref Ref, own *part) (found *set, broken *source.Unit)
 	var inFiles *set
 	for _, o := range named.nearest(ref, own) {
 		switch {
-		case !o.unit.IsBroken():
+		case !o.unit.IsBroken() && o.unit.Doubt() == nil:
 			found = found.with(o.Resource)
 		case ref.Kind == "Cluster": // it gives only the region, so its file will do
 			inFiles = inFiles.with(o.Resource)

@@ -16,6 +16,10 @@ func (ref Ref) wanted() finding.Resource {
 }
 
 func unbuilt(ref Ref, root *source.Unit) finding.Finding {
+	if !root.IsBroken() {
+		f := finding.NotRendered.At(ref.At.Place(), "%s is in the root %s, which is not seen whole", ref.wanted(), root.Name)
+		return f.With(finding.Unproven)
+	}
 	f := finding.BuildFailed.At(ref.At.Place(), "%s is in the root %s, which does not build", ref.wanted(), root.Name)
 	return f.With(finding.Unproven)
 }

@@ -46,7 +46,7 @@ var runaways = []string{
 	`{{ semver (print "1.0.0-" (repeat 2000 "a")) }}`,
 	`{{ $v := semver "1.0.0" }}{{ $_ := $v.SetMetadata (repeat 2000 "a") }}`,
 	`{{ $v := semver "1.0.0" }}{{ $_ := repeat 2000 "a" | $v.SetMetadata }}`,
-	`{{ $l := list (semver (print "1.0.0-" (repeat 900 "a"))) }}{{ range 12 }}{{ $l = list $l $l }}{{ end }}`,
+	`{{ $l := list (semver (print "1.0.0-" (repeat 240 "a"))) }}{{ range 14 }}{{ $l = list $l $l }}{{ end }}`,
 	// Output.
 	`[{{ repeat 400000 "a," }}]`,
 	`{{ repeat 200 "[" }}{{ repeat 200 "]" }}`,

@@ -1,127 +1,130 @@
-// Package chart renders a Helm chart that is in the repository, for any deployer that has one.
+// Package chart reads and renders a Helm chart that is in the repository, for any deployer that has one.
 package chart
 
 import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
-	"sync"
 
-	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/parallel"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
 
-// Chart is one run of helm template.
+// The files that any chart may have.
+const (
+	Metadata = "Chart.yaml"
+	Defaults = "values.yaml"
+)
+
+// Chart is the files of one. Helm only ever gets a copy, which a deployer may change first.
 type Chart struct {
-	// Folder is "" if the chart is not in the repository.
-	Folder             string
-	Release, Namespace string
-	// WithoutDefaults leaves out the chart's own values.yaml.
-	WithoutDefaults bool
-	Flags           []string
-	// Values are the fields that the templates are filled from.
-	Values []manifest.Field
-	// MentionsGroups is set by rendering. It says that the chart could give a node group, with some values.
-	MentionsGroups bool
-
-	// texts are the same as YAML; a later one wins.
-	texts [][]byte
+	// Path is its folder or its archive, and Title that as the user would type it.
+	Path, Title string
+	Files       []File
 }
 
-// AddValues puts a mapping, if it exists, over the values so far.
-func (c *Chart) AddValues(values manifest.Field) {
-	if values.Exists() {
-		c.AddText(values.JSON(), values)
-	}
+// File is one of a chart's.
+type File struct {
+	// Name leads to it within the chart, and Path within the repository, through any links.
+	Name, Path string
+	Data       []byte
+	// Err says why it cannot be read.
+	Err error
 }
 
-// AddText is AddValues for YAML, and the documents that were read from it.
-func (c *Chart) AddText(text []byte, documents ...manifest.Field) {
-	c.texts = append(c.texts, text)
-	c.Values = append(c.Values, documents...)
-}
-
-// AddFile is AddValues for a file of the repository.
-func (c *Chart) AddFile(tree *source.Tree, path string) error {
-	file, err := tree.Parse(source.RealPath(path))
-	if err == nil {
-		c.AddText(file.Text, file.Documents()...)
-	}
-	return err
-}
-
-// Renderer renders the charts of one repository.
-type Renderer struct {
-	Tree *source.Tree
-	// Enabled allows running Helm.
-	Enabled bool
-	// Outputs, if set, may outlive the renderer.
-	Outputs *Outputs
-}
-
-// Outputs remembers what Helm printed, so that a chart that makes up a value renders the same each time.
-type Outputs struct {
-	runs parallel.Memo[string, func() (*manifest.File, error)]
-}
-
-// template gives each caller resources of its own.
-func (o *Outputs) template(c *Chart) (*manifest.File, error) {
-	if o == nil {
-		return c.template()
-	}
-	key := fmt.Sprintf("%q %q %q %t %q %q", c.Folder, c.Release, c.Namespace, c.WithoutDefaults, c.Flags, c.texts)
-	run := o.runs.Get(key, func(string) func() (*manifest.File, error) { return sync.OnceValues(c.template) })
-	first, err := run()
-	if err != nil {
-		return nil, err
-	}
-	return manifest.Parse("", first.Data)
-}
-
-// Render gives the chart's output, or else the reason at the place that names the chart.
-func (r Renderer) Render(c *Chart, at finding.Place) (file *manifest.File, faults source.Faults) {
-	if c.Folder == "" || !r.Tree.Contains(c.Folder) || !source.Exists(filepath.Join(c.Folder, "Chart.yaml")) {
-		faults.CannotSee(at, "the chart is not in this repository")
-		return nil, faults
-	}
-	name := r.Tree.NameOf(c.Folder)
-	var err error
-	c.MentionsGroups, err = r.inspect(c.Folder)
-	if err == nil && !r.Enabled {
-		faults.CannotSee(at, "the chart %s is not rendered; use --enable-helm", name)
-		faults.Gaps[0].MayHoldGroups = c.MentionsGroups
-		return nil, faults
-	}
-	if err == nil {
-		file, err = r.Outputs.template(c)
-	}
-	if err != nil {
-		faults.Fail(at, "helm template: %v", err)
-		return nil, faults
-	}
-	file.TakeOrigins(func(origin string) string {
-		_, inChart, _ := strings.Cut(origin, "/")
-		return filepath.Join(name, inChart)
+// Load gives the chart at a path of the repository, or nil if none is there.
+func (r Renderer) Load(at string) *Chart {
+	return r.Outputs.charts.Get(at, func(string) *Chart {
+		c := &Chart{Path: source.RealPath(at), Title: r.Tree.NameOf(at)}
+		switch {
+		case !r.Tree.Contains(c.Path):
+			return nil
+		case source.Exists(filepath.Join(at, Metadata)):
+			c.addFolder(r.Tree, at, "", nil)
+		case isArchive(at) && source.Exists(at):
+			data, err := r.Tree.Read(c.Path)
+			c.Files = unpacked(File{Name: filepath.Base(at), Path: at, Data: data, Err: err})
+		default:
+			return nil
+		}
+		return c
 	})
-	return file, faults
 }
 
-// inspect refuses links out of the repository, which Helm would follow.
-func (r Renderer) inspect(folder string) (mentionsGroups bool, err error) {
-	err = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
+// addFolder follows links, as Helm does, but none that leads out of the repository or round in a circle.
+func (c *Chart) addFolder(tree *source.Tree, folder, prefix string, trail []string) {
+	trail = append(trail, source.RealPath(folder))
+	children, err := os.ReadDir(folder)
+	if err != nil {
+		c.Files = append(c.Files, File{Name: prefix, Path: folder, Err: err})
+	}
+	for _, child := range children {
+		file := File{Name: path.Join(prefix, child.Name()), Path: filepath.Join(folder, child.Name())}
+		target := source.RealPath(file.Path)
+		switch {
+		case child.Name() == ".git", slices.Contains(trail, target):
+		case source.IsFolder(target) && tree.Contains(target):
+			c.addFolder(tree, file.Path, file.Name, trail)
+		default:
+			file.Data, file.Err = tree.Read(target)
+			if !errors.Is(file.Err, fs.ErrNotExist) {
+				c.Files = append(c.Files, file)
+			}
+		}
+	}
+}
+
+// Get gives a file's text, or nil.
+func (c *Chart) Get(name string) []byte {
+	for _, file := range c.Files {
+		if file.Name == name {
+			return file.Data
+		}
+	}
+	return nil
+}
+
+// Without gives a copy that lacks some files.
+func (c *Chart) Without(drop func(File) bool) *Chart {
+	return &Chart{Path: c.Path, Title: c.Title, Files: slices.DeleteFunc(slices.Clone(c.Files), drop)}
+}
+
+// With gives a copy in which a file has another text.
+func (c *Chart) With(name string, data []byte) *Chart {
+	changed := c.Without(func(file File) bool { return file.Name == name })
+	changed.Files = append(changed.Files, File{Name: name, Path: filepath.Join(c.Path, name), Data: data})
+	return changed
+}
+
+// parts gives its files, with those in an archive in the archive's place.
+func (c *Chart) parts() (parts []File) {
+	for _, file := range c.Files {
+		if !isArchive(file.Name) {
+			parts = append(parts, file)
+			continue
+		}
+		for _, part := range (&Chart{Files: unpacked(file)}).parts() {
+			part.Name = strings.TrimSuffix(file.Name, ".tgz") + "/" + part.Name
+			parts = append(parts, part)
+		}
+	}
+	return parts
+}
+
+// copyTo writes the chart into a folder.
+func (c *Chart) copyTo(folder string, tree *source.Tree) error {
+	for _, file := range c.Files {
+		if file.Err != nil {
+			return fmt.Errorf("%s: %w", tree.NameOf(file.Path), file.Err)
+		}
+		to := filepath.Join(folder, file.Name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(to), 0o700), os.WriteFile(to, file.Data, 0o600)); err != nil {
 			return err
 		}
-		text, err := r.Tree.Read(source.RealPath(path))
-		if errors.Is(err, source.ErrOutside) {
-			return fmt.Errorf("%s: %w", r.Tree.NameOf(path), err)
-		}
-		mentionsGroups = mentionsGroups || source.MentionsGroups(text)
-		return nil
-	})
-	return mentionsGroups, err
+	}
+	return nil
 }

@@ -1,115 +1,154 @@
 package chart_test
 
 import (
-	"fmt"
+	"archive/tar"
+	"bytes"
+	"compress/gzip"
+	"errors"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/fleettest"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/chart"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/source/input"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"helm": fakeHelm}) }
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"helm": fleettest.FakeHelm}) }
 
-// fakeHelm renders its arguments, and what it sees of the chart.
-func fakeHelm() {
-	args := fleettest.HelmArguments()
-	if args[len(args)-2] == "broken" {
-		fmt.Fprint(os.Stderr, "Error: no\n\n  luck\n")
-		os.Exit(1)
-	}
-	entries, _ := os.ReadDir(args[len(args)-1])
-	args = args[:len(args)-1]
-	for _, entry := range entries {
-		args = append(args, entry.Name())
-	}
-	env := fmt.Sprintln(os.Getenv("HELM_NO_PLUGINS"), filepath.Base(os.Getenv("HELM_PLUGINS")), os.Getenv("KUBECONFIG"))
-	fmt.Printf("---\n# Source: named/templates/t.yaml\napiVersion: v1\nkind: Run\nargs: %q\nenv: %q\n", strings.Join(args, " "), env)
-}
+type files = fleettest.Files
 
 var expect = fleettest.Expect
 
-func enter(t *testing.T) chart.Renderer {
-	fleettest.Files{
-		"repo/c/Chart.yaml": "", "repo/c/values.yaml": "own: 1", "repo/v.yaml": "file: 1", "outside/Chart.yaml": "",
-		"repo/nodes/Chart.yaml": "", "repo/nodes/templates/w.yaml": "kind: MachinePool", "repo/nodes/values.yaml": "",
-	}.Enter(t)
-	t.Chdir("repo")
-	return chart.Renderer{Tree: source.NewTree([]string{"."}, nil), Enabled: true}
+const group = "kind: MachinePool\n"
+
+// enter gives the chart c, with more files.
+func enter(t *testing.T, more files) (chart.Renderer, *chart.Chart) {
+	t.Helper()
+	files{"c/Chart.yaml": "name: c"}.With(more).Enter(t)
+	renderer := chart.Renderer{Tree: source.NewTree([]string{"."}, nil), Enabled: true, Outputs: &chart.Outputs{}}
+	return renderer, renderer.Load(source.RealPath("c"))
 }
 
-var at = finding.Place{Line: 7}
+func packaged(t *testing.T, f files) string {
+	var archive bytes.Buffer
+	zipped := gzip.NewWriter(&archive)
+	entries := tar.NewWriter(zipped)
+	for name, text := range f {
+		err := entries.WriteHeader(&tar.Header{Name: name, Size: int64(len(text))})
+		if _, failure := entries.Write([]byte(text)); errors.Join(err, failure) != nil {
+			t.Fatal(err, failure)
+		}
+	}
+	if err := errors.Join(entries.Close(), zipped.Close()); err != nil {
+		t.Fatal(err)
+	}
+	return archive.String()
+}
 
-func TestHelmRunsWithNoClusterAndNoPlugins(t *testing.T) {
-	renderer := enter(t)
+func TestHelmRunsOnACopyWithNoClusterAndNoPlugins(t *testing.T) {
+	renderer, c := enter(t, files{"c/values.yaml": "own: 1"})
 	scratch := t.TempDir()
 	t.Setenv("TMPDIR", scratch)
-	file, faults := renderer.Render(&chart.Chart{Folder: source.RealPath("c")}, at)
-	if file == nil {
-		t.Fatal(faults.Failure)
+	release := chart.Release{Chart: c.With(chart.Defaults, []byte("other: 1")), Name: "r", Values: []byte("given: 1"), Flags: []string{"--flag"}}
+	file, err := renderer.Render(release.Job())
+	if err != nil {
+		t.Fatal(err)
 	}
 	run := file.Resources[0]
-	expect(t, "arguments", run.Get("args").Text(), "template --skip-schema-validation --namespace=default -- release-name Chart.yaml values.yaml")
-	expect(t, "environment", run.Get("env").Text(), "1 none "+os.DevNull+"\n")
-	expect(t, "origin", run.File, "c/templates/t.yaml")
+	expect(t, "arguments", run.Get("spec", "args").Text(), `--namespace=default {"given":1} --flag -- r chart{"other":1}`)
+	expect(t, "environment", run.Get("spec", "env").Text(), "1 none "+os.DevNull)
+	expect(t, "origin", run.File, "c/templates/w.yaml")
 	left, _ := os.ReadDir(scratch)
 	expect(t, "files left", left, "[]")
 }
 
-func TestValuesReachHelmInOrder(t *testing.T) {
-	renderer := enter(t)
-	c := &chart.Chart{Folder: source.RealPath("c"), Release: "r", Namespace: "n", Flags: []string{"--set=a=b"}, WithoutDefaults: true}
-	inline, _ := manifest.Parse("", []byte("inline: 1"))
-	errs := []error{c.AddFile(renderer.Tree, "v.yaml"), c.AddFile(renderer.Tree, "../outside/Chart.yaml")}
-	c.AddValues(manifest.Field{})
-	c.AddValues(inline.Documents()[0])
-	file, faults := renderer.Render(c, at)
-	if file == nil || errs[0] != nil || errs[1] == nil || len(c.Values) != 2 || !source.Exists("c/values.yaml") {
-		t.Fatal(faults.Failure, errs, c.Values)
-	}
-	const want = `template --skip-schema-validation --namespace=n --set=a=b file: 1 {"inline":1} -- r Chart.yaml`
-	expect(t, "arguments", file.Resources[0].Get("args").Text(), want)
-}
-
-func TestAChartThatIsNotRenderedIsAGap(t *testing.T) {
-	renderer := enter(t)
-	renderer.Enabled = false
-	const absent = "[7 the chart is not in this repository false]"
-	for folder, want := range map[string]string{
-		"": absent, source.RealPath("."): absent, source.RealPath("../outside"): absent,
-		source.RealPath("c"):     "[7 the chart c is not rendered; use --enable-helm false]",
-		source.RealPath("nodes"): "[7 the chart nodes is not rendered; use --enable-helm true]",
+func TestASchemaIsKeptUnlessHelmWouldFetchAPartOfIt(t *testing.T) {
+	for schema, want := range map[string]string{
+		`{"$schema": "http://json-schema.org/draft-07/schema#", "$ref": "#/$defs/a"}`: "true",
+		`{"$schema": "https://example.com/schema"}`:                                   "false",
+		`{"properties": {"a": {"$ref": "https://example.com/a.json"}}}`:               "false",
+		`{"$id": "https://example.com/", "$ref": "a.json"}`:                           "false",
+		`{"\u0024ref": "https://example.com/a.json"}`:                                 "false",
 	} {
-		file, faults := renderer.Render(&chart.Chart{Folder: folder}, at)
-		if file != nil || faults.Failure != nil || len(faults.Gaps) != 1 {
-			t.Fatal(folder, faults)
+		renderer, c := enter(t, files{"c/values.schema.json": schema})
+		file, err := renderer.Render(chart.Release{Chart: c, Name: "r"}.Job())
+		if err != nil {
+			t.Fatal(err)
 		}
-		gap := faults.Gaps[0]
-		expect(t, folder, []any{gap.Place.Line, gap.Reason, gap.MayHoldGroups}, want)
+		expect(t, schema, strings.Contains(file.Resources[0].Get("spec", "args").Text(), "+values.schema.json"), want)
 	}
 }
 
-func TestAChartThatCannotBeRenderedFails(t *testing.T) {
-	renderer := enter(t)
-	fails := func(release, want string) {
+func TestAChartThatCannotBeRenderedSaysWhy(t *testing.T) {
+	outside := t.TempDir()
+	renderer, c := enter(t, files{"bad.tgz": "text that is no archive"})
+	fails := func(c *chart.Chart, name, want string) {
 		t.Helper()
-		file, faults := renderer.Render(&chart.Chart{Folder: source.RealPath("c"), Release: release}, at)
-		if file != nil || faults.Failure == nil || !strings.HasPrefix(filepath.ToSlash(faults.Failure.Reason), want) {
-			t.Errorf("got %v, want %s", faults.Failure, want)
-		}
+		_, err := renderer.Render(chart.Release{Chart: c, Name: name}.Job())
+		expect(t, name, err, want)
 	}
-	fails("broken", "helm template: Error: no luck")
-	t.Setenv("PATH", "")
-	fails("r", `helm template: exec: "helm"`)
-	if err := os.Symlink("../../outside/Chart.yaml", "c/link"); err != nil {
+	fails(c, "broken", "helm template c: Error: no luck")
+	fails(renderer.Load(source.RealPath("bad.tgz")), "r", "helm template bad.tgz: bad.tgz: gzip: invalid header")
+	expect(t, "no chart", []bool{renderer.Load(source.RealPath(".")) == nil, renderer.Load(outside) == nil}, "[true true]")
+	if err := errors.Join(os.Symlink(outside, "c/link"), os.Symlink(".", "c/circle")); err != nil {
 		t.Skip(err)
 	}
-	fails("r", "helm template: c/link: it is outside the repository")
+	renderer.Outputs = &chart.Outputs{}
+	fails(renderer.Load(c.Path), "r", "helm template c: c/link: it is outside the repository")
+}
+
+func TestSignsOfNodeGroupsInAChart(t *testing.T) {
+	const dependent = "name: c\ndependencies: [{name: d, repository: 'file://../d'}]"
+	for name, c := range map[string]struct {
+		files files
+		want  string
+	}{
+		"a template":       {files{"c/templates/w.yaml": group}, "true"},
+		"a file it reads":  {files{"c/files/w.yaml": group}, "true"},
+		"its values":       {files{"c/values.yaml": "objects:\n- apiVersion: cluster.x-k8s.io/v1beta2"}, "true"},
+		"a dependency":     {files{"c/Chart.yaml": dependent, "d/Chart.yaml": "name: d", "d/templates/w.yaml": group}, "true"},
+		"a packaged one":   {files{"c/charts/d-1.tgz": packaged(t, files{"d/Chart.yaml": "name: d", "d/templates/w.yaml": group})}, "true"},
+		"its manual":       {files{"c/README.md": group, "c/templates/NOTES.txt": group, "c/examples/w.yaml": group}, "false"},
+		"a kind in values": {files{"c/values.yaml": "watch:\n  " + group}, "false"},
+	} {
+		renderer, loaded := enter(t, c.files)
+		expect(t, name, renderer.SignsOf(loaded).Groups, c.want)
+	}
+}
+
+func TestWhatTheGroupsAskOfTheCluster(t *testing.T) {
+	const (
+		looks  = `{{ lookup "v1" "Secret" "" "s" }}`
+		helper = `{{ define "find" }}` + looks + `{{ end }}{{ define "pool" }}` + "\n" + group + `{{ end }}`
+	)
+	for name, c := range map[string]struct{ groups, other, want string }{
+		"nothing":             {group + `{{/* lookup */}}{{ print "lookup" .Values.lookup }}`, "", "{ [] false false}"},
+		"a lookup":            {group + looks, "", "{templates/w.yaml [] false false}"},
+		"in a helper":         {group + `{{ include "find" . }}`, "", "{templates/_h.tpl [] false false}"},
+		"in any helper":       {group + `{{ include .Values.name . }}`, "", "{templates/_h.tpl [] false false}"},
+		"passed to a helper":  {`{{ include "pool" (lookup "v1" "Secret" "" "s") }}`, "", "{templates/w.yaml [] false false}"},
+		"for a Secret alone":  {group, looks + `{{ include "find" . }}`, "{ [] false false}"},
+		"APIs":                {group + `{{ if .Capabilities.APIVersions.Has "a.io/v1/Kind" }}{{ end }}`, "", "{ [a.io/v1/Kind] false false}"},
+		"version and history": {group + `{{ .Capabilities.KubeVersion }} {{ .Release.IsUpgrade }}`, "", "{ [] true true}"},
+	} {
+		_, loaded := enter(t, files{"c/templates/w.yaml": c.groups, "c/templates/s.yaml": c.other, "c/templates/_h.tpl": helper})
+		expect(t, name, loaded.Needs(), c.want)
+	}
+}
+
+func TestAChartWithGroupsIsARootOnlyIfNothingNamesIt(t *testing.T) {
+	f := files{
+		"a/Chart.yaml": "name: a", "a/charts/sub/Chart.yaml": "name: sub", "a/charts/sub/templates/w.yaml": group,
+		"charts/named/Chart.yaml": "name: named", "charts/named/templates/w.yaml": group, "web/Chart.yaml": "name: web",
+		"kustomization.yaml": "helmCharts: [{name: named}]",
+	}
+	var names []string
+	for _, u := range f.Units(t, input.Options{})[1:] {
+		names = append(names, u.Name)
+	}
+	expect(t, "roots", names, "[. a]")
 }

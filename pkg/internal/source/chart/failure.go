@@ -2,30 +2,28 @@ package chart
 
 import (
 	"errors"
-	"os"
-	"path/filepath"
-	"regexp"
 	"strings"
 
+	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/secret"
 )
 
-// aside matches what Helm prints around its error. A warning quotes the values that it is about.
-var aside = regexp.MustCompile(`(?ms)\A.*?^(Error: )|^Use --debug flag.*`)
+var (
+	// aside matches what Helm and kustomize print around the error. A warning quotes the values that it is about.
+	aside = source.Pattern(`(?ms)\A.*?^(Error: )|^Use --debug flag.*|^: unable to run: .*`)
+	// refusal matches the first value that a chart's schema refuses.
+	refusal = source.Pattern(`(?s)values don't meet the specifications of the schema.*?\n- (?:at )?([^\n]*).*`)
+)
 
 // failure words Helm's error without any value, since only the templates know which of them go into a Secret.
-func (c *Chart) failure(stderr string) error {
+func (job Job) failure(printed string) error {
 	var values secret.Values
-	defaults, _ := os.ReadFile(filepath.Join(c.Folder, "values.yaml")) // it need not have one
-	values.AddAll(defaults)
-	for _, text := range c.texts {
+	values.AddAll(job.Chart.Get(Defaults))
+	values.AddAll(job.Secrets)
+	for _, text := range job.Values {
 		values.AddAll(text)
 	}
-	for _, flag := range c.Flags {
-		if assignment, ok := strings.CutPrefix(flag, "--set="); ok {
-			values.Add(assignment)
-		}
-	}
-	message := values.Hide(aside.ReplaceAllString(stderr, "$1"))
-	return errors.New(secret.WithoutQuotes(message))
+	message := aside().ReplaceAllString(printed, "$1")
+	message = refusal().ReplaceAllString(message, "its values.schema.json refuses $1")
+	return errors.New(strings.TrimSpace(secret.WithoutQuotes(values.Hide(message))))
 }

@@ -3,6 +3,8 @@
 package deployers
 
 import (
+	"slices"
+
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/chart"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/flux"
@@ -43,14 +45,22 @@ type Options struct {
 	Helm bool
 	// Vars stand in for the variables that the repository gives no value.
 	Vars variable.Values
+	// Wants says which roots with no node group are worth building.
+	Wants source.Wants
 }
 
 // For gives every deployer, at work on one repository.
 func For(tree *source.Tree, options Options, rendered *chart.Outputs) []source.Deployer {
-	builder := &kustomize.Builder{Tree: tree, Charts: chart.Renderer{Tree: tree, Enabled: options.Helm, Outputs: rendered}}
-	return []source.Deployer{
-		builder,
-		flux.Deployer{Builder: builder, Vars: options.Vars},
-		helm.Deployer{Builder: builder},
+	charts := chart.Renderer{Tree: tree, Enabled: options.Helm, Wants: options.wants(), Outputs: rendered}
+	builder := &kustomize.Builder{Tree: tree, Charts: charts}
+	setting := flux.Setting{Builder: builder, Vars: options.Vars, Ignores: &flux.Ignores{}}
+	return []source.Deployer{builder, charts, flux.Deployer{Setting: setting}, helm.Deployer{Setting: setting}}
+}
+
+// wants adds the deployers' own resources.
+func (o Options) wants() source.Wants {
+	return func(text []byte) bool {
+		isIn := func(api API) bool { return source.HasAny(text, api.Domain+"/v") }
+		return slices.ContainsFunc(APIs, isIn) || o.Wants.In(text)
 	}
 }

@@ -4,12 +4,13 @@ import (
 	"testing"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/source/chart"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/deployers"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
 
 func TestOneDeployerTakesEachKindThatIsListed(t *testing.T) {
-	all := deployers.For(source.NewTree([]string{t.TempDir()}, nil), deployers.Options{}, nil)
+	all := deployers.For(source.NewTree([]string{t.TempDir()}, nil), deployers.Options{}, &chart.Outputs{})
 	rootsOf := func(group, kind string) (roots []source.Root) {
 		file, _ := manifest.Parse("r.yaml", []byte("{apiVersion: "+group+"/v1, kind: "+kind+"}"))
 		nothing := func(_, _, _ string) *manifest.Resource { return nil }

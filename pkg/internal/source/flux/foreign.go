@@ -7,35 +7,42 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
 
-// UnlessOurs gives nil if the object's source is this tree, and otherwise a root that only says why it is not built.
-// showsGroups reports whether its path, if that did mean this tree, could hold a node group.
-func (o *Object) UnlessOurs(sourceRef manifest.Field, showsGroups func() bool) source.Root {
-	ownership := o.Judge(func(e source.Evidence) source.Ownership { return ownershipOf(e, sourceRef, o.Resource.Namespace) })
-	if ownership.IsOurs() {
-		return nil
-	}
-	problem := source.Problem{Place: sourceRef.Place(), Reason: ownership.Objection}
-	return o.Unbuilt(source.Gap{Problem: problem, MayHoldGroups: ownership.IsUnknown && showsGroups()})
+// Origin is where an object takes its files from. It has an artifact if that is this tree, and else an objection.
+type Origin struct {
+	*Artifact
+	source.Ownership
+	at manifest.Field
 }
 
-// Unbuilt gives a root that only says why it is not built. A generated patch in it shows that a node group is at stake.
-func (o *Object) Unbuilt(gap source.Gap) source.Root {
+// OriginOf judges the source that a sourceRef names, of which the object wants a path.
+func (o *Object) OriginOf(sourceRef manifest.Field, path string) Origin {
+	ownership := o.Judge(func(e source.Evidence) source.Ownership {
+		return ownershipOf(e, sourceRef, sourceRef.Resource().Namespace)
+	})
+	return Origin{Artifact: o.artifactOf(ownership.Source, path), Ownership: ownership, at: sourceRef}
+}
+
+// Gap is for an origin that is not ours. showsGroups says that the path, if it did mean this tree, could hold a node group.
+func (origin Origin) Gap(showsGroups func() bool) source.Gap {
+	problem := source.Shared(origin.at.Place(), "%s", origin.Objection)
+	return source.Gap{Problem: problem, MayHoldGroups: origin.IsUnknown && showsGroups()}
+}
+
+// Unbuilt gives a root that only says why it is not built. Its patches and values may show that a node group is at stake.
+func (o *Object) Unbuilt(gap source.Gap, covers ...string) source.Root {
 	if HoldsGenerated(o.Spec()) {
 		gap.Reason += ". Its generated patch may be stale: correct that, or remove the patch"
 		gap.MayHoldGroups = true
+		gap.IsShared = false
 	}
-	return source.Unseen(o.Outline(), source.Faults{Gaps: []source.Gap{gap}})
+	outline := o.Outline()
+	outline.Covers = covers
+	return source.Unseen(outline, source.Faults{Gaps: []source.Gap{gap}})
 }
 
-// showsGroups looks at the files that a Kustomization's folder draws on.
-func (d Deployer) showsGroups(o *Object, folder string) bool {
-	if !source.IsFolder(folder) {
-		return false
-	}
-	stack, top := d.Builder.StackOn(folder, o.Resource.Root())
-	top.AddResources(scanOf(o.Tree, folder).entries)
-	top.AddComponents(componentsOf(o.Spec(), folder))
-	stack.Gather()
-	mentionsGroups := func(file *manifest.File) bool { return source.MentionsGroups(file.Text) }
-	return slices.ContainsFunc(stack.Outline().Files, mentionsGroups)
+// PatchesShowGroups reports whether the object's own patches or values show signs of a node group.
+func (o *Object) PatchesShowGroups() bool {
+	showsGroups := func(key string) bool { return source.PatchShowsGroups(o.Spec().Get(key).JSON()) }
+	lists := []string{"patches", "patchesStrategicMerge", "patchesJson6902", "postRenderers"}
+	return slices.ContainsFunc(lists, showsGroups) || source.ValuesShowGroups(o.Spec().Get("values").JSON())
 }

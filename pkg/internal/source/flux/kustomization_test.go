@@ -96,27 +96,32 @@ func TestVariablesAreFilledInAfterTheBuild(t *testing.T) {
 	}
 	const one, two = "{kind: ConfigMap, name: one}", "{kind: ConfigMap, name: two}"
 	const secret, optional = "{kind: Secret, name: one}", "{kind: Secret, name: s, optional: true}"
+	const absent = "{kind: ConfigMap, name: absent, optional: true}"
 	const off = "{kustomize.toolkit.fluxcd.io/substitute: disabled}"
 	vars := configMap("one, namespace: flux-system", "A: one, B: one") + configMap("two", `A: "t\nwo"`) +
-		configMap("two, namespace: other", "A: other")
+		configMap("two, namespace: other", "A: other") + "---\n{apiVersion: v1, kind: Secret, metadata: {name: two}, stringData: {A: hidden}}\n"
 	for name, c := range map[string]struct{ postBuild, metadata, want string }{
-		"no variables":         {"", "", "${A:=a} ${B:=b} ${V:=v}"},
-		"always":               {"substituteStrategy: Always", "", "a b given"},
-		"inline":               {"substitute: {A: x}", "", "x b given"},
-		"over a --var":         {"substitute: {V: x}", "", "a b x"},
-		"a later source wins":  {"substituteFrom: [" + one + ", " + two + "]", "", "two one given"},
-		"inline wins over all": {"substitute: {A: x}, substituteFrom: [" + one + "]", "", "x one given"},
-		"an unseen source":     {"substitute: {A: x}, substituteFrom: [" + secret + ", " + optional + "]", "", "x ${B:=b} given"},
-		"an optional one":      {"substitute: {A: x}, substituteFrom: [" + optional + "]", "", "x b given"},
-		"off by a label":       {"substitute: {A: x}", ", labels: " + off, "${A:=a} ${B:=b} ${V:=v}"},
-		"off by an annotation": {"substitute: {A: x}", ", annotations: " + off, "${A:=a} ${B:=b} ${V:=v}"},
+		"no variables":          {"", "", "${A:=a} ${B:=b} ${V:=v}"},
+		"always":                {"substituteStrategy: Always", "", "a b given"},
+		"inline":                {"substitute: {A: x}", "", "x b given"},
+		"over a --var":          {"substitute: {V: x}", "", "a b x"},
+		"a later source wins":   {"substituteFrom: [" + one + ", " + two + "]", "", "two one given"},
+		"inline wins over all":  {"substitute: {A: x}, substituteFrom: [" + one + "]", "", "x one given"},
+		"an unseen source":      {"substitute: {A: x}, substituteFrom: [" + secret + ", " + optional + "]", "", "x ${B:=b} given"},
+		"an optional one":       {"substitute: {A: x}, substituteFrom: [" + optional + "]", "", "x ${B:=b} given"},
+		"an optional ConfigMap": {"substitute: {A: x}, substituteFrom: [" + absent + "]", "", "x b given"},
+		"and nothing else":      {"substituteFrom: [" + absent + "]", "", "${A:=a} ${B:=b} ${V:=v}"},
+		"a later Secret's key":  {"substituteFrom: [" + one + ", {kind: Secret, name: two}]", "", "${A:=a} one given"},
+		"an earlier one's":      {"substituteFrom: [{kind: Secret, name: two}, " + two + "]", "", "two b given"},
+		"off by a label":        {"substitute: {A: x}", ", labels: " + off, "${A:=a} ${B:=b} ${V:=v}"},
+		"off by an annotation":  {"substitute: {A: x}", ", annotations: " + off, "${A:=a} ${B:=b} ${V:=v}"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := deploying("postBuild: {" + c.postBuild + "}")
 			f = f.With(files{"vars.yaml": vars, "app/w.yaml": group("w"+c.metadata, "key: '${A:=a} ${B:=b} ${V:=v}'")})
 			u := rootF(t, f.Units(t, input.Options{Options: deployers.Options{Vars: map[string]string{"V": "given"}}}))
 			expect(t, "value", u.Resources[0].Get("spec", "key").Text(), c.want)
-			expect(t, "a gap", u.Gaps != nil, fmt.Sprint(strings.Contains(c.postBuild, "Secret")))
+			expect(t, "a gap", u.Gaps != nil, fmt.Sprint(strings.Contains(c.postBuild, "From") && strings.Contains(c.want, "$")))
 		})
 	}
 }

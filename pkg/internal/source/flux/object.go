@@ -1,16 +1,25 @@
 package flux
 
 import (
-	"fmt"
-
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/source/kustomize"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/source/variable"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
+
+// Setting is what all of Flux's deployers work with.
+type Setting struct {
+	Builder *kustomize.Builder
+	// Vars stand in for the variables that the repository gives no value.
+	Vars variable.Values
+	// Ignores keeps the repository's .sourceignore files, which are looked for once.
+	Ignores *Ignores
+}
 
 // Object is a resource that one of Flux's controllers acts on. It collects the faults that are met in reading it.
 type Object struct {
 	source.Declaration
-	Tree   *source.Tree
+	Setting
 	Faults source.Faults
 }
 
@@ -29,25 +38,4 @@ func (o *Object) Outline() source.Outline {
 		outline.Destination = o.Resource.Namespace + "/" + secret.Get("name").Text()
 	}
 	return outline
-}
-
-// Locate gives a path of the object's source, which must be ours, or "" if there is no such path.
-func (o *Object) Locate(path string) string { return o.Tree.FromTop(o.Resource.InFile().File, path) }
-
-// UnknownData is the reason for a gap where [Object.DataOf] finds nothing.
-func UnknownData(ref manifest.Field) string {
-	const format = "the values of %s %s are not known; give those that a node depends on with --var"
-	return fmt.Sprintf(format, ref.Get("kind").Text(), ref.Get("name").Text())
-}
-
-// DataOf gives the data of a ConfigMap that is in the repository. Secrets are never read.
-func (o *Object) DataOf(ref manifest.Field) (data manifest.Field, isKnown bool) {
-	if ref.Get("kind").Text() != "ConfigMap" {
-		return data, false
-	}
-	found := o.Nearby("ConfigMap", o.Resource.Namespace, ref.Get("name").Text())
-	if found == nil {
-		return data, false
-	}
-	return found.Get("data"), true
 }

@@ -4,80 +4,151 @@ import (
 	"bytes"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	kustomized "sigs.k8s.io/kustomize/api/resource"
 	k8syaml "sigs.k8s.io/yaml"
 
+	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/kustomize"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/variable"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/secret"
 )
 
-// substitution fills in the variables of a resource's text.
-type substitution func(text string) (string, error)
-
-// readPostBuild gives nil if Flux would not substitute. A variable that an unseen source may hold stays a placeholder.
-func (o *Object) readPostBuild(top *kustomize.Layer, fallback variable.Values) substitution {
-	postBuild := o.Spec().Get("postBuild")
-	values := variable.Values{}
-	maps.Copy(values, fallback)
-	given := 0
-	take := func(data manifest.Field) {
-		top.AddValues(data)
-		for name, value := range data.Entries() {
-			values[name] = strings.ReplaceAll(value.Text(), "\n", "")
-			given++
-		}
-	}
-	lacksRequired, lacksAny := false, false
-	for _, ref := range postBuild.Get("substituteFrom").Items() {
-		data, isKnown := o.DataOf(ref)
-		if !isKnown {
-			o.Faults.LacksValues(ref.Place(), "%s", UnknownData(ref))
-		}
-		take(data)
-		if !data.Exists() {
-			optional, _ := ref.Get("optional").Bool()
-			lacksRequired = lacksRequired || !optional
-			lacksAny = true
-		}
-	}
-	take(postBuild.Get("substitute"))
-	switch {
-	case lacksRequired:
-		return func(text string) (string, error) { return values.Fill(text), nil }
-	case lacksAny:
-		return func(text string) (string, error) { return values.FillWithDefaults(text), nil }
-	case given > 0 || postBuild.Get("substituteStrategy").Text() == "Always":
-		return values.FillAll
-	}
-	return nil
+// substitution is a Kustomization's variables. One whose value is not known stays a placeholder.
+type substitution struct {
+	at     manifest.Field
+	values variable.Values
+	// hidden has the source of each variable that is set to what we may not read.
+	hidden map[string]Data
+	// unseen are the sources that the repository lacks.
+	unseen []Data
+	// runs is false if Flux would have no variable, and so leave the text alone.
+	runs bool
+	// refusal is for a key that is no variable's name.
+	refusal *source.Problem
+	// met are the gaps of the build that is under way.
+	met source.Faults
 }
 
-// encode gives a built resource as JSON, with its variables filled in.
-func (substitute substitution) encode(built *kustomized.Resource) ([]byte, error) {
-	const switchKey = "kustomize.toolkit.fluxcd.io/substitute"
-	content, err := built.MarshalJSON()
-	if err != nil || !bytes.Contains(content, []byte("${")) {
-		return content, err
+var variableName = source.Pattern(`^[_A-Za-z]\w*$`)
+
+// readPostBuild takes the sources in order, since a later one wins.
+func (o *Object) readPostBuild(top *kustomize.Layer) *substitution {
+	postBuild := o.Spec().Get("postBuild")
+	s := &substitution{at: postBuild, values: variable.Values{}, hidden: map[string]Data{}}
+	s.runs = postBuild.Get("substituteStrategy").Text() == "Always"
+	for _, ref := range postBuild.Get("substituteFrom").Items() {
+		data := o.DataOf(ref)
+		if !data.IsKnown {
+			s.unseen = append(s.unseen, data)
+			s.runs = s.runs || !data.IsTakenAsAbsent()
+			data.Assume(&o.Faults)
+		}
+		s.take(data)
+		top.AddValues(data.Values)
 	}
-	if built.GetLabels()[switchKey] == "disabled" || built.GetAnnotations()[switchKey] == "disabled" {
-		return content, nil
+	own := postBuild.Get("substitute")
+	s.take(Data{Ref: own, Title: "substitute", Keys: slices.Collect(own.Keys()), Values: own})
+	top.AddValues(own)
+	given := s.values
+	s.values = variable.Values{}
+	maps.Copy(s.values, o.Vars)
+	maps.Copy(s.values, given)
+	return s
+}
+
+func (s *substitution) take(data Data) {
+	for _, name := range data.Keys {
+		s.runs = true
+		value := data.Values.Get(name)
+		if !variableName().MatchString(name) && s.refusal == nil {
+			const refused = "the key %q of %s is no name for a variable, so Flux applies nothing; use letters, digits and _"
+			s.refusal = new(source.Shared(data.Ref.Or(value).Place(), refused, name, data.Title))
+		}
+		if data.IsSecret || manifest.IsEncrypted(value.Text()) {
+			delete(s.values, name)
+			s.hidden[name] = data
+		} else {
+			s.values[name] = strings.ReplaceAll(value.Text(), "\n", "")
+		}
+	}
+}
+
+// sourceOf gives what may set a variable that has no value here. An optional ConfigMap does not displace a default.
+func (s *substitution) sourceOf(use variable.Use) (data Data, exists bool) {
+	if data, isHidden := s.hidden[use.Name]; isHidden {
+		return data, true
+	}
+	for _, data := range slices.Backward(s.unseen) {
+		if use.IsRequired || !s.runs || !data.IsTakenAsAbsent() {
+			return data, true
+		}
+	}
+	return Data{}, false
+}
+
+func (s *substitution) isUnknown(use variable.Use) bool {
+	_, isUnknown := s.sourceOf(use)
+	return isUnknown
+}
+
+// fill puts the variables into a built resource.
+func (s *substitution) fill(built *kustomized.Resource) error {
+	const switchKey = "kustomize.toolkit.fluxcd.io/substitute"
+	if !s.at.Exists() || built.GetLabels()[switchKey] == "disabled" || built.GetAnnotations()[switchKey] == "disabled" {
+		return nil
+	}
+	if s.refusal != nil {
+		return kustomize.EncodeError{Problem: *s.refusal}
+	}
+	if content, err := built.MarshalJSON(); err != nil || !bytes.Contains(content, []byte("${")) {
+		return err
 	}
 	text, err := built.AsYAML()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	filled, err := substitute(string(text))
+	filled, err := s.fillText(string(text), source.IsNodeKind(built.GetGvk().Group, built.GetKind()))
 	if err != nil {
-		return nil, fmt.Errorf("%s %s: %w", built.GetKind(), built.GetName(), err)
+		return fmt.Errorf("%s %s: %w", built.GetKind(), built.GetName(), err)
 	}
-	content, err = k8syaml.YAMLToJSON([]byte(filled))
+	content, err := k8syaml.YAMLToJSON([]byte(filled))
 	if err != nil {
 		cause := secret.WithoutQuotes(err.Error())
-		return nil, fmt.Errorf("%s %s, with its variables filled in: %s", built.GetKind(), built.GetName(), cause)
+		return fmt.Errorf("%s %s, with its variables filled in: %s", built.GetKind(), built.GetName(), cause)
 	}
-	return content, nil
+	return built.UnmarshalJSON(content)
+}
+
+func (s *substitution) fillText(text string, isOfNodes bool) (string, error) {
+	missing := s.values.Missing(text)
+	for _, use := range missing {
+		s.noteMissing(use, isOfNodes)
+	}
+	switch {
+	case !s.runs:
+		return text, nil
+	case slices.ContainsFunc(missing, s.isUnknown):
+		return s.values.FillExcept(text, s.isUnknown), nil
+	}
+	return s.values.FillAll(text)
+}
+
+func (s *substitution) noteMissing(use variable.Use, isOfNodes bool) {
+	const unset = "the variable %s has no value, so Flux 2.9 applies nothing, and older ones leave it empty; define it, or write $${%[1]s}"
+	gap := source.Gap{Problem: source.Shared(s.at.Place(), unset, use.Name), Effect: source.StopsSome}
+	switch data, isUnknown := s.sourceOf(use); {
+	case isUnknown:
+		gap = source.Gap{Problem: data.Unknown(), Effect: source.HidesValues}
+	case !use.IsRequired || !s.runs:
+		return
+	case isOfNodes:
+		gap.Effect = source.StopsOrSpoils
+	}
+	if !slices.Contains(s.met.Gaps, gap) {
+		s.met.Add(gap)
+	}
 }

@@ -3,7 +3,6 @@ package flux
 import (
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/kustomize"
@@ -12,49 +11,61 @@ import (
 
 // scan is what Flux finds in a folder with no kustomization.
 type scan struct {
+	source.Faults
 	tree *source.Tree
 	top  string
+	// lacks reports whether Flux does not get a path.
+	lacks func(path string) bool
 	// entries are paths from top. They leave out the strays, which are generated patches.
 	entries []string
 	strays  []*manifest.File
 }
 
-// scanOf finds nothing in a folder that has a kustomization.
-func scanOf(tree *source.Tree, folder string) *scan {
-	s := &scan{tree: tree, top: folder}
-	if kustomize.FileIn(folder) == "" {
-		s.addFolder("")
-	}
-	return s
+func (s *scan) hasKustomization(folder string) bool {
+	path := kustomize.FileIn(folder)
+	return path != "" && !s.lacks(path)
 }
 
 func (s *scan) addFolder(prefix string) {
 	children, _ := os.ReadDir(filepath.Join(s.top, prefix)) // the search for files has reported any error
 	for _, child := range children {
 		entry := prefix + child.Name()
-		switch {
-		case strings.HasPrefix(child.Name(), "."):
-		case !child.IsDir():
-			s.addFile(entry)
-		case kustomize.FileIn(filepath.Join(s.top, entry)) != "":
+		path := filepath.Join(s.top, entry)
+		switch extension := filepath.Ext(entry); {
+		case child.Name() == ".git":
+		case child.IsDir() && s.hasKustomization(path):
 			s.entries = append(s.entries, entry)
-		default:
+		case child.IsDir():
 			s.addFolder(entry + "/")
+		case (extension == ".yaml" || extension == ".yml") && !s.lacks(path):
+			s.addFile(entry, source.RealPath(path))
 		}
 	}
 }
 
-// addFile passes over a YAML file that Flux would fail on, since it must be one that .sourceignore hides.
-func (s *scan) addFile(entry string) {
-	if extension := filepath.Ext(entry); extension != ".yaml" && extension != ".yml" {
+const takesAll = "Flux takes every YAML file below a path with no kustomization"
+
+// addFile leaves a file that does not parse to the stack, which fails on it.
+func (s *scan) addFile(entry, path string) {
+	file, err := s.tree.Parse(path)
+	if err == nil && kustomize.IsGenerated(file) {
+		s.strays = append(s.strays, file)
 		return
 	}
-	file, err := s.tree.Parse(source.RealPath(filepath.Join(s.top, entry)))
-	switch {
-	case err != nil:
-	case kustomize.IsGenerated(file):
-		s.strays = append(s.strays, file)
-	case len(file.Resources) > 0 && !file.Templated:
-		s.entries = append(s.entries, entry)
+	s.entries = append(s.entries, entry)
+	if err != nil {
+		return
+	}
+	for _, document := range file.Documents() {
+		r := document.Resource()
+		isEmpty := !document.Exists() || document.IsMap() && document.Len() == 0
+		switch {
+		case !isEmpty && (r.Kind == "" || r.APIVersion == ""):
+			s.Fail(document.Place(), "this is no Kubernetes resource, and %s; list it in .sourceignore", takesAll)
+		case r.Kind == "CapacityAnnotator" && r.Annotation(localConfig) == "":
+			s.Lack(source.StopsSome, source.At(document.Place(), "%s, and cannot apply this one; list it in .sourceignore", takesAll))
+		}
 	}
 }
+
+const localConfig = "config.kubernetes.io/local-config"

@@ -10,7 +10,7 @@ import (
 )
 
 // bootstrapSource is the source that flux bootstrap makes for the repository that it is run on.
-var bootstrapSource = source.Reference{Group: "source." + Domain, Kind: "GitRepository", Name: "flux-system"}
+var bootstrapSource = source.Reference{Group: SourceGroup, Kind: "GitRepository", Name: "flux-system"}
 
 // ownershipOf judges the source that a sourceRef names, from an object in a namespace.
 func ownershipOf(e source.Evidence, sourceRef manifest.Field, namespace string) source.Ownership {
@@ -50,11 +50,22 @@ func agreedOwnership(e source.Evidence, name string, definitions []*manifest.Res
 	}
 	differs := func(o source.Ownership) bool { return o.IsOurs() != all[0].IsOurs() || o.IsUnknown != all[0].IsUnknown }
 	if i := slices.IndexFunc(all, differs); i >= 0 {
-		files := slices.Compact([]string{definitions[0].File, definitions[i].File})
-		const advice = "; keep this object nearer to its own cluster's"
-		return source.Unknown(name, "clusters define it differently, from "+strings.Join(files, " and ")+advice)
+		return disagreement(name, definitions[0], definitions[i])
+	}
+	servesOtherFiles := func(r *manifest.Resource) bool { return !sameFiles(r, definitions[0]) }
+	if i := slices.IndexFunc(definitions, servesOtherFiles); i >= 0 && all[0].IsOurs() {
+		return disagreement(name, definitions[0], definitions[i])
+	}
+	if all[0].IsOurs() {
+		return source.Ownership{Source: definitions[0]}
 	}
 	return all[0]
+}
+
+func disagreement(name string, one, other *manifest.Resource) source.Ownership {
+	files := slices.Compact([]string{one.File, other.File})
+	const advice = "; keep this object nearer to its own cluster's"
+	return source.Unknown(name, "clusters define it differently, from "+strings.Join(files, " and ")+advice)
 }
 
 func ownershipOfRepository(e source.Evidence, name string, spec manifest.Field) source.Ownership {

@@ -9,11 +9,15 @@ import (
 )
 
 // IsWritable reports whether the command names the object's file.
-func (o *Object) IsWritable() bool { return o.Tree.IsInput(o.Resource.InFile().Source) }
+func (o *Object) IsWritable() bool { return o.Builder.Tree.IsInput(o.Resource.InFile().Source) }
 
-// AddPatches gives a layer one of the object's lists of patches.
-func (o *Object) AddPatches(l *kustomize.Layer, list manifest.Field) {
-	if err := l.AddPatches(list.Items(), o.IsWritable()); err != nil {
+// AddPatches gives a layer the lists of patches in a block of the object. Only a beta version has the older two.
+func (o *Object) AddPatches(l *kustomize.Layer, block manifest.Field) {
+	err := l.AddPatches(block.Get("patches").Items(), o.IsWritable())
+	if err == nil && IsBeta(o.Resource) {
+		err = l.AddOlderPatches(block.Get("patchesStrategicMerge").Items(), block.Get("patchesJson6902").Items())
+	}
+	if err != nil {
 		o.Faults.FailOn(err)
 	}
 }
@@ -25,10 +29,13 @@ func (o *Object) WrittenSpec() manifest.Target {
 
 // Guarded makes a patch of some writes, or gives an obstacle if the object's file may not be written.
 func (o *Object) Guarded(writes source.Writes) source.Patch {
-	if !o.IsWritable() {
-		return source.Patch{Obstacle: fmt.Errorf("%s %w", o.Resource.File, source.ErrNotNamed)}
+	switch file := o.Resource.InFile().Source; {
+	case o.IsWritable():
+		return source.Patch{Writes: writes}
+	case file != nil && o.Builder.Tree.Ignored.Has(file.Path):
+		return source.Patch{Obstacle: fmt.Errorf("%s %w", o.Resource.File, source.ErrIgnored)}
 	}
-	return source.Patch{Writes: writes}
+	return source.Patch{Obstacle: fmt.Errorf("%s %w", o.Resource.File, source.ErrNotNamed)}
 }
 
 // HoldsGenerated reports whether one of our patches stands in a field, at any depth.

@@ -15,7 +15,7 @@ func TestAChartOfAnUnknownSourceIsNotRendered(t *testing.T) {
 	} {
 		f := repository("", c.spec)
 		f["r.yaml"] = strings.Replace(f["r.yaml"], "name: flux-system", "name: s", 1)
-		f["c/templates/t.yaml"] = c.template
+		f["c/templates/w.yaml"] = c.template
 		u := f.Units(t, withHelm)[1]
 		if u.IsBuilt || u.HasPatch || len(u.Gaps) != 1 || !strings.Contains(u.Gaps[0].Reason, "GitRepository own/s") {
 			t.Fatalf("%s: %+v", name, u.Output)
@@ -29,7 +29,7 @@ func TestAChartRefMattersOnlyWithAPatchOfOurs(t *testing.T) {
 		"spec:\n  chartRef: {kind: OCIRepository, name: c}\n  "
 	for spec, matters := range map[string]string{"": "false", generated: "true"} {
 		f := repository("", "")
-		f["r.yaml"] = release + spec
+		f["r.yaml"], f["c/templates/w.yaml"] = release+spec, ""
 		u := f.Units(t, withHelm)[1]
 		if u.IsBuilt || u.HasPatch || len(u.Gaps) != 1 {
 			t.Fatalf("%s: %+v", spec, u.Output)

@@ -2,14 +2,19 @@
 package helm
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"sync"
 
+	kustomized "sigs.k8s.io/kustomize/api/resource"
+
+	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/chart"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/flux"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/kustomize"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/splice"
 )
 
@@ -20,43 +25,92 @@ const (
 )
 
 // Deployer builds HelmReleases.
-type Deployer struct{ Builder *kustomize.Builder }
+type Deployer struct{ flux.Setting }
 
 // Roots leaves the chart for the first build, since Helm is slow.
 func (d Deployer) Roots(declaration source.Declaration) []source.Root {
 	if declaration.Resource == nil || !declaration.Resource.Is(Group, Kind) {
 		return nil
 	}
-	r := &release{builder: d.Builder, object: &flux.Object{Declaration: declaration, Tree: d.Builder.Tree}}
-	if unseen := unlessOurs(r.object); unseen != nil {
-		return []source.Root{unseen}
+	r := &release{Object: &flux.Object{Declaration: declaration, Setting: d.Setting}}
+	r.CheckFields(r.Resource)
+	if gap := r.findChart(); gap != nil {
+		gap.MayHoldGroups = gap.MayHoldGroups || r.PatchesShowGroups()
+		return []source.Root{r.Unbuilt(*gap, r.signs.Covers...)}
 	}
+	r.signs.Groups = r.signs.Groups || r.PatchesShowGroups() || r.valuesShowGroups()
 	r.stack = sync.OnceValue(r.layOut)
 	return []source.Root{r}
 }
 
 // release is a HelmRelease. Its patch is a post-renderer of its own.
 type release struct {
-	builder *kustomize.Builder
-	object  *flux.Object
-	// stack gives nil if the chart cannot be seen. Its first call sets chart.
+	*flux.Object
+	// chartSpec names the chart, which is as the tree has it.
+	chartSpec manifest.Field
+	origin    flux.Origin
+	chart     *chart.Chart
+	signs     chart.Signs
+	// stack gives nil if the chart has no output. Its first call sets the rest.
 	stack func() *kustomize.Stack
-	chart *chart.Chart
+	// setters are the fields that its values come from, and unread the entries of valuesFrom that may set any value.
+	setters []manifest.Field
+	unread  []flux.Data
+}
+
+// findChart gives the gap if it is not in this tree.
+func (r *release) findChart() *source.Gap {
+	spec, absent := chartSpecOf(r.Object)
+	if absent != nil {
+		return &source.Gap{Problem: *absent}
+	}
+	r.chartSpec = spec
+	name := spec.Get("chart").Text()
+	r.origin = r.OriginOf(spec.Get("sourceRef"), name)
+	path := r.origin.Path(name)
+	isFromGit := r.origin.IsOurs() || r.origin.IsUnknown || spec.Get("sourceRef", "kind").Text() == "GitRepository"
+	if r.chart = r.Builder.Charts.Load(path); r.chart != nil && isFromGit {
+		r.signs = r.Builder.Charts.SignsOf(r.chart)
+	}
+	switch {
+	case !r.origin.IsOurs():
+		return new(r.origin.Gap(func() bool { return r.signs.Groups }))
+	case r.chart == nil || r.origin.Borrows(path) != nil:
+		absent := source.Shared(r.chartPlace(), "the chart %s is not in this repository", name)
+		return &source.Gap{Problem: *cmp.Or(r.origin.Borrows(path), &absent)}
+	}
+	return nil
+}
+
+func (r *release) chartPlace() finding.Place { return r.chartSpec.Get("chart").Place() }
+
+// valuesShowGroups is for a chart that deploys whatever resources its values hold.
+func (r *release) valuesShowGroups() bool {
+	inConfigMap := func(ref manifest.Field) bool {
+		return ref.Get("kind").Text() == "ConfigMap" && source.ValuesShowGroups([]byte(r.DataOf(ref).Values.Get(keyOf(ref)).Text()))
+	}
+	inFile := func(entry manifest.Field) bool {
+		text, _ := r.Builder.Tree.Read(source.RealPath(r.origin.Path(entry.Text())))
+		return source.ValuesShowGroups(text)
+	}
+	return slices.ContainsFunc(r.Spec().Get("valuesFrom").Items(), inConfigMap) || slices.ContainsFunc(r.valuesFiles(), inFile)
 }
 
 func (r *release) Outline() source.Outline {
-	outline := r.object.Outline()
-	outline.HasPatch = r.object.IsWritable() && flux.HoldsGenerated(r.object.Spec().Get("postRenderers"))
+	outline := r.Object.Outline()
+	outline.HasPatch = r.IsWritable() && flux.HoldsGenerated(r.Spec().Get("postRenderers"))
+	outline.IsIdle = !outline.HasPatch && !r.Builder.Charts.Wants.In(r.Spec().Get("values").JSON())
+	r.signs.Note(&outline, r.Resource.Name)
 	return outline
 }
 
 func (r *release) Build(draft *source.Draft) source.Output {
 	stack := r.stack()
 	if stack == nil {
-		return source.Output{Draft: draft, Faults: r.object.Faults}
+		return source.Output{Draft: draft, Faults: r.Faults}
 	}
 	built := stack.Build(draft)
-	built.MayHoldGroups = built.MayHoldGroups || !built.IsBuilt && r.chart.MentionsGroups
+	r.checkUnread(&built)
 	return built
 }
 
@@ -68,23 +122,36 @@ func (*release) Layers() []source.Root { return nil }
 
 // layOut makes a layer of the chart, one of each post-renderer around that, and the top one for our patch.
 func (r *release) layOut() *kustomize.Stack {
-	o := r.object
-	spec := o.Spec()
-	stack, l := r.builder.StackOn(filepath.Join(o.Tree.Top(), ".capa-annotator-release"), o.Resource.Root())
-	for _, renderer := range slices.Backward(spec.Get("postRenderers").Items()) {
-		l = stack.Below(l)
-		o.AddPatches(l, renderer.Get("kustomize", "patches"))
-	}
-	r.chart = chartOf(o)
-	if r.builder.Charts.Enabled && r.chart.Folder != "" {
-		readValues(o, r.chart)
-	}
-	unseen := l.AddChart(r.chart, spec.Get("chart"))
-	if unseen != nil {
-		o.Faults.Gaps = append(o.Faults.Gaps, unseen...)
+	if !r.Builder.Charts.Enabled {
+		r.Faults.Add(chart.NotRendered(r.chart, r.signs.Groups, r.chartPlace()))
 		return nil
 	}
-	stack.Faults = o.Faults
+	rendered := r.render()
+	if rendered == nil {
+		return nil
+	}
+	stack, l := r.Builder.EmptyStackOn(filepath.Join(r.Builder.Tree.Top(), ".capa-annotator-release"), r.Resource.Root())
+	for _, renderer := range slices.Backward(r.Spec().Get("postRenderers").Items()) {
+		l = stack.Below(l)
+		r.AddPatches(l, renderer.Get("kustomize"))
+	}
+	stack.AddRendered(l, rendered)
+	l.AddValues(r.setters...)
+	stack.Encode = r.encode
+	stack.Faults = r.Faults
 	stack.Gather()
 	return stack
+}
+
+// encode gives what has no namespace the release's, as the install does.
+func (r *release) encode(built *kustomized.Resource) ([]byte, error) {
+	if built.GetNamespace() == "" {
+		if err := built.SetNamespace(r.namespace()); err != nil {
+			return nil, err
+		}
+	}
+	if err := r.SetCommonMetadata(built); err != nil {
+		return nil, err
+	}
+	return built.MarshalJSON()
 }

@@ -24,24 +24,36 @@ var withHelm = input.Options{Options: deployers.Options{Helm: true}}
 // repository has a release of the chart c, with more in its chart's spec and in its own.
 func repository(chart, spec string) fleettest.Files {
 	return fleettest.Files{
-		"c/Chart.yaml": "", "c/values.yaml": "own: 1", "c/prod.yaml": "prod: 1", "c/broken.yaml": "a: [}",
-		"vars.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: vars}\ndata:\n  values.yaml: 'type: m5.large'\n  other: 'o: 1'\n  size: large\n",
+		"c/Chart.yaml": "name: c", "c/templates/w.yaml": "kind: MachineDeployment", "c/values.yaml": "own: 1", "c/prod.yaml": "prod: 1", "c/broken.yaml": "a: [}",
+		"vars.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: vars}\ndata:\n  values.yaml: 'type: m5.large'\n  other: 'o: 1'\n  size: large\n  list: a,b\n  three: \"3\"\n  quoted: \"'3'\"\n",
 		"r.yaml": "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: r, namespace: own}\nspec:\n" +
 			"  chart: {spec: {sourceRef: {kind: GitRepository, name: flux-system}, chart: ./c, " + chart + "}}\n  " + spec + "\n",
 	}
 }
 
+// The values follow fluxcd/pkg's ChartValuesFromReferences.
 func TestHelmGetsWhatTheReleaseSays(t *testing.T) {
-	const from = "{kind: ConfigMap, name: vars"
+	const from, own = "{kind: ConfigMap, name: vars", ` chart{"own":1}`
+	set := func(rest string) string {
+		return "valuesFrom: [" + from + ", targetPath: a.b, valuesKey: " + rest + "}]"
+	}
+	given := func(values string) string { return "--namespace=own " + values + " -- r" + own }
 	for _, c := range []struct{ chart, spec, want string }{
-		{"", "", "--namespace=own -- r c"},
-		{"", "targetNamespace: far", "--namespace=far -- far-r c"},
-		{"", "targetNamespace: far\n  releaseName: given", "--namespace=far -- given c"},
-		{"", "values: {i: 1}\n  valuesFrom: [" + from + "}, " + from + ", valuesKey: other}]", `--namespace=own type: m5.large o: 1 {"i":1} -- r c`},
-		{"", "valuesFrom: [" + from + ", valuesKey: size, targetPath: a.b}]", "--namespace=own --set=a.b=large -- r c"},
-		{"", "valuesFrom: [" + from + ", valuesKey: absent, targetPath: a.b, optional: true}]", "--namespace=own  -- r c"},
-		{"valuesFiles: [c/prod.yaml]", "values: {i: 1}", `--namespace=own prod: 1 {"i":1} -- r chart (no defaults)`},
-		{"valuesFiles: [c/values.yaml, absent, c/prod.yaml], ignoreMissingValuesFiles: true", "", "--namespace=own own: 1 prod: 1 -- r chart (no defaults)"},
+		{"", "", given("{}")},
+		{"", "targetNamespace: far", "--namespace=far {} -- far-r" + own},
+		{"", "targetNamespace: far\n  releaseName: given", "--namespace=far {} -- given" + own},
+		// printf %s NAME | sha256sum
+		{"", "releaseName: " + strings.Repeat("a", 54), "--namespace=own {} -- " + strings.Repeat("a", 40) + "-a3f01b693925" + own},
+		{"", "values: {o: 2}\n  valuesFrom: [" + from + "}, " + from + ", valuesKey: other}]", given(`{"o":2,"type":"m5.large"}`)},
+		{"", set("three"), given(`{"a":{"b":3}}`)},
+		{"", set("quoted"), given(`{"a":{"b":"3"}}`)},
+		{"", set("list, literal: true"), given(`{"a":{"b":"a,b"}}`)},
+		{"", set("absent, optional: true"), given("{}")},
+		{"", set("size") + "\n  values: {a: {b: own}}", given(`{"a":{"b":"large"}}`)},
+		{"", strings.Replace(set("size"), "a.b", "a", 1) + "\n  values: {a: own}", given(`{"a":"own"}`)},
+		{"", "valuesFrom: [{kind: Secret, name: s, valuesKey: my-key, targetPath: a}]", given(`{"a":"${my_key}"}`)},
+		{"valuesFiles: [c/prod.yaml]", "values: {i: 1}", `--namespace=own {"i":1} -- r chart{"prod":1}`},
+		{"valuesFiles: [c/values.yaml, absent, c/prod.yaml], ignoreMissingValuesFiles: true", "", `--namespace=own {} -- r chart{"own":1,"prod":1}`},
 	} {
 		u := repository(c.chart, c.spec).Units(t, withHelm)[1]
 		if len(u.Resources) != 1 {
@@ -68,9 +80,9 @@ func TestAChartThatIsNotRenderedIsOneGap(t *testing.T) {
 		options        input.Options
 		from, to, want string
 	}{
-		{input.Options{}, "", "", "[spec.chart the chart c is not rendered; use --enable-helm]"},
+		{input.Options{}, "", "", "[spec.chart.spec.chart the chart c is not rendered; use --enable-helm]"},
 		{withHelm, "GitRepository", "HelmRepository", "[spec.chart.spec.sourceRef it is not built, since HelmRepository own/flux-system is no git repository]"},
-		{withHelm, "chart: {spec", "chartRef: {other", "[spec.chartRef the chart is not in this repository]"},
+		{withHelm, "chart: {spec", "chartRef: {kind: HelmChart, name: h, other", "[spec.chartRef the chart of HelmChart h is not in this repository]"},
 	} {
 		f := repository("", "valuesFrom: [{kind: Secret, name: s}]")
 		f["r.yaml"] = strings.Replace(f["r.yaml"], c.from, c.to, 1)

@@ -19,7 +19,7 @@ func (r *release) store(parts []source.Part) source.Patch {
 		patches := syntax.Node{Kind: syntax.Sequence, Kids: kustomize.Entries(parts)}
 		wanted = append(wanted, under("kustomize", under("patches", patches)))
 	}
-	spec := r.object.WrittenSpec()
+	spec := r.WrittenSpec()
 	writes := kustomize.ListPatch(spec, key, isAllOurs, wanted)
 	for i, renderer := range spec.Field().Get(key).Items() {
 		if !isAllOurs(renderer) {
@@ -27,7 +27,7 @@ func (r *release) store(parts []source.Part) source.Patch {
 			writes.Add(kustomize.ListPatch(holder, "patches", source.IsGeneratedInline, nil))
 		}
 	}
-	return r.object.Guarded(writes)
+	return r.Guarded(writes)
 }
 
 func isAllOurs(renderer manifest.Field) bool {

@@ -2,56 +2,117 @@ package helm
 
 import (
 	"cmp"
+	"maps"
+	"slices"
+	"strings"
 
+	"helm.sh/helm/v4/pkg/strvals"
+	"sigs.k8s.io/yaml"
+
+	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/chart"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/flux"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
 
-// chartOf gives the chart that a release names, with no values yet.
-func chartOf(o *flux.Object) *chart.Chart {
-	spec := o.Spec()
-	c := &chart.Chart{Namespace: o.Resource.Namespace, Release: o.Resource.Name}
-	c.Folder = o.Locate(spec.Get("chart", "spec", "chart").Text())
-	if namespace := spec.Get("targetNamespace").Text(); namespace != "" {
-		c.Namespace = namespace
-		c.Release = namespace + "-" + c.Release
+// values are a chart's, as Helm's library takes them.
+type values = map[string]any
+
+// mergedValues shares with its arguments each map that only one of them has. So does Flux, and a targetPath then changes both.
+func mergedValues(under, over values) values {
+	merged := maps.Clone(under)
+	for key, value := range over {
+		lower, isLowerMap := under[key].(values)
+		upper, isUpperMap := value.(values)
+		if isLowerMap && isUpperMap {
+			value = mergedValues(lower, upper)
+		}
+		merged[key] = value
 	}
-	c.Release = cmp.Or(spec.Get("releaseName").Text(), c.Release)
-	return c
+	return merged
 }
 
-func readValues(o *flux.Object, c *chart.Chart) {
-	readValuesFiles(o, c)
-	for _, ref := range o.Spec().Get("valuesFrom").Items() {
-		key := cmp.Or(ref.Get("valuesKey").Text(), "values.yaml")
-		data, isKnown := o.DataOf(ref)
-		if !isKnown {
-			o.Faults.CannotSee(ref.Place(), "%s", flux.UnknownData(ref))
-		}
-		values := data.Get(key)
-		if target := ref.Get("targetPath").Text(); target != "" && values.Exists() {
-			c.Flags = append(c.Flags, "--set="+target+"="+values.Text())
-			continue
-		}
-		documents, _ := values.Embedded() // Helm reports what does not parse
-		c.AddText([]byte(values.Text()), documents...)
+// parsed does not quote the parser, which may quote a value.
+func (r *release) parsed(text []byte, at manifest.Field) values {
+	var parsed values
+	if _, err := manifest.Parse("", text); err != nil || yaml.Unmarshal(text, &parsed) != nil {
+		r.Faults.Fail(at.Place(), "these values are no YAML mapping")
 	}
-	c.AddValues(o.Spec().Get("values"))
+	return parsed
 }
 
-// readValuesFiles puts them in the place of the chart's own values.
-func readValuesFiles(o *flux.Object, c *chart.Chart) {
-	named := o.Spec().Get("chart", "spec")
-	ignoreMissing, _ := named.Get("ignoreMissingValuesFiles").Bool()
-	for _, name := range named.Get("valuesFiles").Items() {
-		c.WithoutDefaults = true
-		path := o.Locate(name.Text())
-		if path == "" {
-			if !ignoreMissing {
-				o.Faults.Fail(name.Place(), "%s is not in the repository", name.Text())
-			}
-		} else if err := c.AddFile(o.Tree, path); err != nil {
-			o.Faults.FailOn(err)
+// values merges valuesFrom in order, and then the release's own.
+func (r *release) values() values {
+	written := r.Spec().Get("values")
+	own := r.parsed(written.JSON(), written)
+	all := values{}
+	for _, ref := range r.Spec().Get("valuesFrom").Items() {
+		value, isRead := r.valueOf(r.DataOf(ref))
+		switch {
+		case !isRead:
+		case ref.Get("targetPath").Text() != "":
+			all = mergedValues(all, own)
+			r.setPath(all, ref, value.Text())
+			r.setters = append(r.setters, value)
+		default:
+			all = mergedValues(all, r.parsed([]byte(value.Text()), value))
+			documents, _ := value.Embedded() // it has been parsed
+			r.setters = append(r.setters, documents...)
 		}
+	}
+	r.setters = append(r.setters, written)
+	return mergedValues(all, own)
+}
+
+func keyOf(ref manifest.Field) string { return cmp.Or(ref.Get("valuesKey").Text(), chart.Defaults) }
+
+var notInName = source.Pattern(`\W`)
+
+// valueOf gives the text that an entry of valuesFrom stands for. One value that is not known becomes a variable, named after its key.
+func (r *release) valueOf(data flux.Data) (value manifest.Field, isRead bool) {
+	key := keyOf(data.Ref)
+	value = data.Values.Get(key)
+	switch {
+	case data.IsTakenAsAbsent():
+		data.Assume(&r.Faults)
+		return value, false
+	case data.IsKnown && !slices.Contains(data.Keys, key):
+		if !data.IsOptional {
+			r.Faults.FailFor(source.Shared(data.Ref.Place(), "%s has no key %s, so Flux installs nothing", data.Title, key))
+		}
+		return value, false
+	case data.IsKnown && !data.IsSecret && !manifest.IsEncrypted(value.Text()):
+		return value, true
+	case data.Ref.Get("targetPath").Text() == "":
+		data.Assume(&r.Faults)
+		r.unread = append(r.unread, data)
+		return value, false
+	}
+	name := notInName().ReplaceAllString(key, "_")
+	given, isGiven := r.Vars[name]
+	if !isGiven {
+		r.Faults.Lack(source.HidesValues, data.Unknown())
+		given = "${" + name + "}"
+	}
+	return data.Ref.Holding(given), true
+}
+
+var literal = strings.NewReplacer(`\`, `\\`, `,`, `\,`, `[`, `\[`, `]`, `\]`, `{`, `\{`, `}`, `\}`)
+
+// setPath reads a value as helm's --set does, or as --set-string if it is in quotes or literal.
+func (r *release) setPath(all values, ref manifest.Field, text string) {
+	isLiteral, _ := ref.Get("literal").Bool()
+	isIn := func(quote string) bool { return strings.HasPrefix(text, quote) && strings.HasSuffix(text, quote) }
+	set := strvals.ParseIntoString
+	switch {
+	case isLiteral:
+		text = literal.Replace(text)
+	case isIn(`"`) || isIn(`'`):
+		text = strings.Trim(text, `"'`)
+	default:
+		set = strvals.ParseInto
+	}
+	if set(ref.Get("targetPath").Text()+"="+text, all) != nil { // its error quotes the value
+		r.Faults.Fail(ref.Place(), "its value cannot be set at its targetPath; if it has a comma, add literal: true")
 	}
 }

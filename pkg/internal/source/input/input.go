@@ -8,9 +8,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/source/chart"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/deployers"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/kustomize"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
@@ -28,8 +30,8 @@ type Input struct {
 	// Files are the manifests among all that were Parsed, and Resources theirs.
 	Files, Parsed []*manifest.File
 	Resources     []*manifest.Resource
-	// Kustomizations has their paths, whether or not they parse.
-	Kustomizations []string
+	// Declaring has the paths of the files that may be roots by themselves, whether or not they parse.
+	Declaring []string
 	// Unreadable has a finding for each input that had to be read and could not.
 	Unreadable []finding.Finding
 	// Notes says what was passed over.
@@ -39,6 +41,10 @@ type Input struct {
 	unread  []finding.Finding
 	patches map[string]bool
 	next    int
+	ignored source.Ignored
+	tree    *source.Tree
+	// showsGroups reports whether any file shows signs of a node group.
+	showsGroups func() bool
 }
 
 // Load reads files, folders, and stdin for "-". A file that is named must be
@@ -53,8 +59,11 @@ func Load(paths []string, stdin io.Reader) *Input {
 	for _, p := range all {
 		if kustomize.IsKustomization(p.Name) {
 			in.addKustomization(p)
+		} else if filepath.Base(p.Name) == chart.Metadata && !p.named {
+			in.Declaring = append(in.Declaring, p.Name)
 		}
 	}
+	in.showsGroups = sync.OnceValue(func() bool { return slices.ContainsFunc(all, (*parsed).showsGroups) })
 	for _, p := range all {
 		in.add(p)
 	}
@@ -84,7 +93,7 @@ func (in *Input) add(p *parsed) {
 	switch {
 	case p.Err != nil && p.named:
 		in.Unreadable = append(in.Unreadable, finding.InputInvalid.At(place, "%v", p.Err))
-	case p.Err != nil && p.resemblesOurs():
+	case p.Err != nil && p.resemblesOurs(in.showsGroups):
 		skip(finding.Proven, p.Err.Error())
 	case !p.named && (p.inChart || p.Err == nil && p.File.Templated):
 		skip(finding.Harmless, "a template; use --enable-helm, or pipe its rendered output in")
@@ -117,7 +126,8 @@ func (in *Input) addManifests(file *manifest.File) {
 		if api := deployers.APIOf(r); api != nil && !slices.Contains(api.Kinds, r.Kind) {
 			const unknown = "passed over: %s has no such kind; did you mean %s?"
 			meant := strings.Join(api.Kinds, " or ")
-			in.Notes = append(in.Notes, finding.FileSkipped.At(r.Get("kind").Place(), unknown, api.Deployer, meant))
+			note := finding.FileSkipped.At(r.Get("kind").Place(), unknown, api.Deployer, meant)
+			in.Notes = append(in.Notes, note.With(finding.HarmlessUnless(in.showsGroups())))
 		}
 	}
 	in.Files = append(in.Files, file)
@@ -133,7 +143,7 @@ func (in *Input) ResourceList() *manifest.File {
 }
 
 func (in *Input) addKustomization(p *parsed) {
-	in.Kustomizations = append(in.Kustomizations, p.Name)
+	in.Declaring = append(in.Declaring, p.Name)
 	if p.File != nil {
 		for _, path := range kustomize.PatchFiles(p.File) {
 			in.patches[path] = true

@@ -55,12 +55,12 @@ func TestEachManifestIsFoundOnce(t *testing.T) {
 		}
 	}
 	in := input.Load([]string{"d"}, nil)
-	expect(t, "with links", []any{namesOf(in), in.Kustomizations}, "[[d/a.yaml d/b.YML d/sub/e.json] [d/Kustomization]]")
+	expect(t, "with links", []any{namesOf(in), in.Declaring}, "[[d/a.yaml d/b.YML d/sub/e.json] [d/Kustomization]]")
 	expect(t, "a broken link", []any{positionsOf(in.Notes), in.Notes[0].Proof == finding.Proven}, "[[d/gone.yaml] true]")
 }
 
 func TestAFileInAFolderMayBePassedOver(t *testing.T) {
-	const groups = "# cluster.x-k8s.io/v1beta2\n"
+	const groups = "apiVersion: cluster.x-k8s.io/v1beta2\n"
 	for _, c := range []struct {
 		name, text, note  string
 		matters, isFaulty bool
@@ -69,8 +69,8 @@ func TestAFileInAFolderMayBePassedOver(t *testing.T) {
 		{"f.yaml", template, "a template;", false, true},
 		{"f.yaml", broken, "", false, true},
 		{"f.yaml", broken + groups, "", true, true},
-		{"f.yaml", broken + "# machine.openshift.io/v1", "", true, true},
-		{"f.yaml", broken + "# kustomize.toolkit.fluxcd.io/v1", "", true, true},
+		{"f.yaml", broken + "apiVersion: machine.openshift.io/v1", "", true, true},
+		{"f.yaml", broken + "apiVersion: kustomize.toolkit.fluxcd.io/v1", "", false, true},
 		{"f.yaml", broken + groups + "# {{ .name }}", "", false, true},
 		{"f.yaml", broken + groups + "# {{ ds.meta_data }}", "", true, true},
 		{"chart/templates/sub/f.yaml", thing, "a template;", false, false},

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/parallel"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/deployers"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
@@ -42,14 +43,20 @@ func (c candidate) read(stdin io.Reader) *parsed {
 	return p
 }
 
-// resemblesOurs reports whether a broken file mentions the APIs that we read, and is no template.
-func (p *parsed) resemblesOurs() bool {
+func (p *parsed) showsGroups() bool {
+	if p.File != nil {
+		return source.FileShowsGroups(p.File)
+	}
+	return source.TextShowsGroups(p.Data)
+}
+
+// resemblesOurs reports whether a broken file, which is no template, may hold a node group or deploy one of the input's.
+func (p *parsed) resemblesOurs(inputShowsGroups func() bool) bool {
 	if p.Data == nil {
 		return true // it could not be read, so for all we know
 	}
 	mentions := func(text string) bool { return bytes.Contains(p.Data, []byte(text)) }
-	mentionsGroups := mentions("cluster.x-k8s.io/") || mentions("machine.openshift.io/")
 	mentionsDeployers := slices.ContainsFunc(deployers.APIs, func(api deployers.API) bool { return mentions(api.Domain + "/") })
 	isTemplate := p.inChart || mentions("{{") && !mentions("{{ ds.")
-	return (mentionsGroups || mentionsDeployers) && !isTemplate
+	return !isTemplate && (p.showsGroups() || mentionsDeployers && inputShowsGroups())
 }

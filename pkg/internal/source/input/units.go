@@ -20,27 +20,32 @@ type Options struct {
 	Progress       func(done, total int)
 }
 
+// Tree is nil for a pipe.
+func (in *Input) Tree() *source.Tree {
+	if in.tree == nil && !slices.Equal(in.Paths, []string{Stdin}) {
+		in.tree = source.NewTree(in.Paths, in.Parsed)
+	}
+	return in.tree
+}
+
 // Open builds the input's roots.
 func (in *Input) Open(options Options) *source.Repository {
-	r := &source.Repository{}
-	if !slices.Equal(in.Paths, []string{Stdin}) {
-		r.Tree = source.NewTree(in.Paths, in.Parsed)
+	if tree := in.Tree(); tree != nil {
+		tree.Ignored = in.ignored
 	}
 	if options.NoBuild || !in.MayHaveRoots() {
-		r.Units = []*source.Unit{source.Loose(in.Resources)}
-		return r
+		return &source.Repository{Tree: in.Tree(), Units: []*source.Unit{source.Loose(in.Resources)}}
 	}
 	rendered := &chart.Outputs{}
-	r.Search = func(tree *source.Tree) source.Search {
+	manifests := in.judged()
+	return source.Open(in.Tree(), func(tree *source.Tree) source.Search {
 		return source.Search{
 			Tree: tree, Deployers: deployers.For(tree, options.Options, rendered),
-			Declaring: in.Kustomizations, Manifests: in.Files,
+			Declaring: in.Declaring, Manifests: manifests,
 			RepositoryURLs: options.RepositoryURLs, Vars: options.Vars,
 			Regenerate: options.Regenerate, Progress: options.Progress,
 		}
-	}
-	r.Units = r.Search(r.Tree).Units()
-	return r
+	})
 }
 
 // MayHaveRoots reports whether there is anything to build. A pipe holds a build's output.
@@ -49,5 +54,5 @@ func (in *Input) MayHaveRoots() bool {
 		api := deployers.APIOf(r)
 		return api != nil && slices.Contains(api.Kinds, r.Kind)
 	}
-	return !slices.Contains(in.Paths, Stdin) && (in.Kustomizations != nil || slices.ContainsFunc(in.Resources, isDeployers))
+	return !slices.Contains(in.Paths, Stdin) && (len(in.Declaring) > 0 || slices.ContainsFunc(in.Resources, isDeployers))
 }

@@ -1,6 +1,8 @@
 package kustomize
 
 import (
+	"slices"
+
 	kustomized "sigs.k8s.io/kustomize/api/resource"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -10,19 +12,24 @@ import (
 
 // Build runs kustomize on a stack that is gathered.
 func (s *Stack) Build(draft *source.Draft) source.Output {
+	if s.rendered == nil && s.Failure == nil && slices.ContainsFunc(s.layers, func(l *Layer) bool { return l.charts != nil }) {
+		s.rendered = map[*Layer][][]string{}
+		s.renderCharts(s.top, "")
+	}
 	built := source.Output{Draft: draft, Faults: s.Faults, Function: s.function}
 	if built.Failure == nil {
 		files := s.viewOf(draft)
 		var err error
 		built.Resources, err = s.resources(files)
 		built.Reads = files.reads
-		if err != nil {
+		built.Include(files.faults)
+		if err != nil && built.Failure == nil {
 			s.explain(&built, err)
 		}
 	}
 	built.IsBuilt = built.Failure == nil
 	if !built.IsBuilt {
-		built.MayHoldGroups = s.mayHoldGroups()
+		built.Resources = nil
 		built.PatchTexts = s.patchTexts()
 	}
 	return built

@@ -22,7 +22,7 @@ func TestARootIsOutlinedAndBuilt(t *testing.T) {
 	}), input.Options{})
 	expect(t, "resources", namesOf(u.Resources), "[n1/p-w n1/p-t n1/p-u]")
 	expect(t, "outline", []any{u.Name, u.Place, len(u.Files), u.HasPatch}, "[prod  (prod/Kustomization:1) 2 false]")
-	expect(t, "output", []bool{u.IsBuilt, u.MayHoldGroups, u.FailsForGaps}, "[true false false]")
+	expect(t, "output", []bool{u.IsBuilt, u.ShowsGroups(), u.FailsForGaps}, "[true true false]")
 	paths := []string{source.RealPath("base"), source.RealPath("more"), source.RealPath("prod/Kustomization")}
 	expect(t, "includes and host", strings.Join(append(u.Includes, u.Host), " "), filepath.ToSlash(strings.Join(paths, " ")))
 	expect(t, "original", u.Resources[2].Original.Root().Place(), "Thing u (more/t.yaml:3)")
@@ -55,21 +55,26 @@ func TestARootThatDoesNotBuildSaysWhereAndWhy(t *testing.T) {
 		at, reason      string
 		groups, forGaps bool
 	}{
-		"empty":           {files{top: ""}, top, "the kustomization is empty", false, false},
-		"no YAML":         {files{top: "a: b\nc: [}"}, top + ":2", "", false, false},
-		"unknown field":   {files{top: "resource: []"}, top + ":1", "unknown field", false, false},
-		"absent file":     {files{top: "resources: [absent.yaml]"}, top + ":1", "kustomize: accumulating", false, false},
-		"a bare folder":   {files{top: "resources: [d]", "d/t.yaml": plain}, top + ":1", "kustomize: accumulating", false, false},
-		"broken file":     {files{top: "resources: [t.yaml]", "t.yaml": "a: b\nc: [}"}, "t.yaml:2", "", false, false},
-		"broken patch":    {files{top: "patches: [{path: p.yaml}]", "p.yaml": "a: b\nc: [}"}, "p.yaml:2", "", false, false},
-		"absent patch":    {files{top: "patches: [{path: p.yaml}]"}, top + ":1", "kustomize: ", false, false},
-		"a cycle":         {files{top: "resources: [d]", "d/" + top: "resources: [.]"}, "d/" + top + ":1", "includes d/kustomization.yaml, which", false, false},
-		"a broken group":  {files{top: "resources: [w.yaml]", "w.yaml": "kind: MachineSet\nc: [}"}, "w.yaml:2", "", true, false},
-		"beside a group":  {files{top: "resources: [absent.yaml, w.yaml]", "w.yaml": group}, top + ":1", "kustomize: accumulating", true, false},
-		"no group":        {files{top: "resources: [t.yaml]" + badPatch, "t.yaml": plain}, top + ":1", "kustomize: ", false, false},
-		"a group":         {files{top: "resources: [w.yaml]" + badPatch, "w.yaml": group}, top + ":1", "kustomize: ", true, false},
-		"a group's patch": {files{top: "resources: [t.yaml] # kind: MachineSet" + badPatch, "t.yaml": plain}, top + ":1", "kustomize: ", true, false},
-		"a gap":           {files{top: "resources: [t.yaml, ../out]" + badPatch, "t.yaml": plain}, top + ":1", "kustomize: ", false, true},
+		"empty":                              {files{top: ""}, top, "the kustomization is empty", false, false},
+		"no YAML":                            {files{top: "a: b\nc: [}"}, top + ":2", "", false, false},
+		"unknown field":                      {files{top: "resource: []"}, top + ":1", "unknown field", false, false},
+		"absent file":                        {files{top: "resources: [absent.yaml]"}, top + ":1", "absent.yaml does not exist", false, false},
+		"a bare folder":                      {files{top: "resources: [d]", "d/t.yaml": plain}, top + ":1", "kustomize: accumulating", false, false},
+		"broken file":                        {files{top: "resources: [t.yaml]", "t.yaml": "a: b\nc: [}"}, "t.yaml:2", "", false, false},
+		"broken patch":                       {files{top: "patches: [{path: p.yaml}]", "p.yaml": "a: b\nc: [}"}, "p.yaml:2", "", false, false},
+		"absent patch":                       {files{top: "patches: [{path: p.yaml}]"}, top + ":1", "kustomize: ", false, false},
+		"a cycle":                            {files{top: "resources: [d]", "d/" + top: "resources: [.]"}, "d/" + top + ":1", "includes d/kustomization.yaml, which", false, false},
+		"a broken group":                     {files{top: "resources: [w.yaml]", "w.yaml": "kind: MachineSet\nc: [}"}, "w.yaml:2", "", true, false},
+		"beside a group":                     {files{top: "resources: [absent.yaml, w.yaml]", "w.yaml": group}, top + ":1", "absent.yaml does not exist", true, false},
+		"no group":                           {files{top: "resources: [t.yaml]" + badPatch, "t.yaml": plain}, top + ":1", "kustomize: ", false, false},
+		"a group":                            {files{top: "resources: [w.yaml]" + badPatch, "w.yaml": group}, top + ":1", "kustomize: ", true, false},
+		"a group's patch":                    {files{top: "patches: [{patch: '{apiVersion: v1, kind: MachineSet, metadata: {name: w}}'}]"}, top + ":1", "kustomize: ", true, false},
+		"a broken list of a group's patches": {files{top: "patchez: [{target: {kind: MachineSet}}]"}, top + ":1", "unknown field", true, false},
+		"in a base":                          {files{top: "resources: [d]", "d/" + top: "resources: [w.yaml]" + badPatch, "d/w.yaml": group}, "d/" + top + ":1", "kustomize: error in remove", true, false},
+		"in a component": {
+			files{top: "resources: [w.yaml]\ncomponents: [d]", "w.yaml": group, "d/" + top: "kind: Component" + badPatch}, "d/" + top + ":1", "kustomize: error in remove", true, false,
+		},
+		"a gap": {files{top: "resources: [t.yaml, ../out]" + badPatch, "t.yaml": plain}, top + ":1", "kustomize: ", false, true},
 		"cut short": {
 			files{top: "resources: [w.yaml]", "w.yaml": strings.ReplaceAll(group+"---\n"+plain, "\n", "\r")}, "w.yaml:7", "CR line ends", true, false,
 		},
@@ -80,8 +85,8 @@ func TestARootThatDoesNotBuildSaysWhereAndWhy(t *testing.T) {
 				t.Fatalf("%+v", u.Failure)
 			}
 			expect(t, "place", u.Failure.Place.Position(), c.at)
-			if u.MayHoldGroups != c.groups || u.FailsForGaps != c.forGaps {
-				t.Errorf("may hold groups: %v; fails for gaps: %v", u.MayHoldGroups, u.FailsForGaps)
+			if u.ShowsGroups() != c.groups || u.FailsForGaps != c.forGaps {
+				t.Errorf("may hold groups: %v; fails for gaps: %v", u.ShowsGroups(), u.FailsForGaps)
 			}
 		})
 	}
@@ -106,8 +111,8 @@ func TestWhatNeedsMoreThanTheRepositoryIsLeftOut(t *testing.T) {
 		{"- https://127.0.0.1:1/r.git", "[w]", "[resources[1] (kustomization.yaml:3) https://127.0.0.1:1/r.git is remote, and nothing is fetched]"},
 		{"- example.com/x/t.yaml", "[w t]", "[]"},
 		{"components: [../out]", "[w]", "[components[0] (kustomization.yaml:3) ../out is outside the repository]"},
-		{"generators: [plugin.yaml]", "[w]", "[Sops s (plugin.yaml:1) this plugin is not run]"},
-		{"transformers: [both.yaml]", "[p-w]", "[Sops s (both.yaml:3) this plugin is not run]"},
+		{"generators: [plugin.yaml]", "[w]", "[Sops s (plugin.yaml:1) the plugin Sops is not run]"},
+		{"transformers: [both.yaml]", "[p-w]", "[Sops s (both.yaml:3) the plugin Sops is not run]"},
 		{"generators: ['" + plugin + "']", "[w]", "[generators[0] (kustomization.yaml:3) the plugin Sops is not run]"},
 		{"transformers: ['" + prefixer + "']", "[p-w]", "[]"},
 		{

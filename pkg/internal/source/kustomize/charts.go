@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/api/types"
@@ -11,88 +12,146 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/chart"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/secret"
 )
+
+// chartEntry is a chart that a kustomization has its generator render.
+type chartEntry struct {
+	types.HelmChart
+	at manifest.Field
+	// inherits says that it takes the namespace of a kustomization, if it has none.
+	inherits bool
+	// chart is nil if it is not in the repository.
+	chart *chart.Chart
+	signs chart.Signs
+	// valuesFiles has the ValuesFile, if there is one, and then the AdditionalValuesFiles.
+	valuesFiles []*manifest.File
+	// isRendered is false if it is left out of builds.
+	isRendered bool
+}
+
+// takeCharts moves the kustomization's helmCharts out of kustomize's reach, since it would pull one that is absent.
+func (l *Layer) takeCharts() {
+	globals := cmp.Or(l.spec.HelmGlobals, &types.HelmGlobals{})
+	written := slices.Concat(l.at.Get("helmCharts").Items(), l.at.Get("helmChartInflationGenerator").Items())
+	for i, entry := range l.spec.HelmCharts {
+		l.addChart(chartEntry{HelmChart: entry, at: written[min(i, len(written)-1)], inherits: true}, globals.ChartHome)
+	}
+	l.spec.HelmCharts = nil
+	l.spec.HelmGlobals = nil
+}
+
+// takeChartConfig does the same for the generator's own config.
+func (l *Layer) takeChartConfig(config *manifest.Resource, at manifest.Field) {
+	var given struct {
+		types.HelmGlobals
+		types.HelmChart
+	}
+	if err := config.Root().Decode(&given); err != nil {
+		l.faults.Fail(placeIn(at), "%s", secret.WithoutQuotes(err.Error()))
+		return
+	}
+	l.addChart(chartEntry{HelmChart: given.HelmChart, at: at}, given.ChartHome)
+}
+
+func (l *Layer) addChart(entry chartEntry, home string) {
+	charts := l.builder.Charts
+	home = l.pathOf(cmp.Or(home, types.HelmDefaultHome))
+	if entry.Version != "" && entry.Repo != "" {
+		home = filepath.Join(home, entry.Name+"-"+entry.Version)
+	}
+	at := placeIn(entry.at)
+	entry.chart = charts.Load(source.RealPath(filepath.Join(home, entry.Name)))
+	inline := entry.at.Get("valuesInline")
+	if entry.chart == nil {
+		absent := source.Shared(at, "the chart %s is not in this repository", entry.Name)
+		l.faults.Add(source.Gap{Problem: absent, MayHoldGroups: source.ValuesShowGroups(inline.JSON())})
+		l.charts = append(l.charts, &entry)
+		return
+	}
+	faults := l.readValuesFiles(&entry)
+	entry.signs = charts.SignsOf(entry.chart)
+	for _, file := range entry.valuesFiles {
+		entry.signs.Groups = entry.signs.Groups || source.ValuesShowGroups(file.Text)
+		l.AddValues(file.Documents()...)
+	}
+	entry.signs.Groups = entry.signs.Groups || source.ValuesShowGroups(inline.JSON())
+	l.AddValues(inline)
+	switch {
+	case !charts.Enabled && faults.Gaps == nil:
+		l.faults.Add(chart.NotRendered(entry.chart, entry.signs.Groups, at))
+	case faults.Gaps != nil:
+		l.faults.Add(source.Gap{Problem: faults.Gaps[0].Problem, MayHoldGroups: entry.signs.Groups})
+	default:
+		l.faults.Include(faults)
+		entry.isRendered = faults.Failure == nil
+		l.addDefaults(entry.chart)
+	}
+	l.charts = append(l.charts, &entry)
+}
+
+// addDefaults lets a finding land in the chart's own values.
+func (l *Layer) addDefaults(c *chart.Chart) {
+	if file, err := l.builder.Tree.Parse(filepath.Join(c.Path, chart.Defaults)); err == nil {
+		l.values = slices.Concat(file.Documents(), l.values)
+	}
+}
+
+func (l *Layer) readValuesFiles(entry *chartEntry) (faults source.Faults) {
+	names := entry.AdditionalValuesFiles
+	if entry.ValuesFile != "" {
+		names = slices.Concat([]string{entry.ValuesFile}, names)
+	}
+	for _, name := range names {
+		path := source.RealPath(l.pathOf(name))
+		if why := l.beyondReach(name, path); why != "" {
+			faults.Lack(source.HidesResources, source.At(placeIn(entry.at), "the values file %s", why))
+		} else if file, err := l.builder.Tree.Parse(path); err != nil {
+			faults.FailOn(err)
+		} else {
+			entry.valuesFiles = append(entry.valuesFiles, file)
+		}
+	}
+	return faults
+}
 
 // renderedPrefix starts the name under which a build reads a chart's output.
 const renderedPrefix = ".capa-annotator-chart-"
 
 func isRendered(path string) bool { return strings.HasPrefix(filepath.Base(path), renderedPrefix) }
 
-// AddChart makes a chart's output one of the layer's resources. It gives the gaps, if the chart is left out.
-func (l *Layer) AddChart(c *chart.Chart, at manifest.Field) []source.Gap {
-	file, faults := l.builder.Charts.Render(c, placeIn(at))
-	l.faults.Include(faults)
-	l.mentionsGroups = l.mentionsGroups || faults.Failure != nil && c.MentionsGroups
-	if file == nil {
-		return faults.Gaps
-	}
-	name := fmt.Sprintf("%s%d.yaml", renderedPrefix, len(l.rendered))
-	path := filepath.Join(l.folder, name)
-	if l.rendered == nil {
-		l.rendered = map[string]*manifest.File{}
-	}
-	l.rendered[path] = file
-	l.spec.Resources = append(l.spec.Resources, name)
-	l.includes = append(l.includes, path)
-	l.AddValues(c.Values...)
-	return nil
+// AddRendered makes a chart's output one of a layer's resources.
+func (s *Stack) AddRendered(l *Layer, file *manifest.File) {
+	l.spec.Resources = append(l.spec.Resources, s.keepRendered(l, file))
 }
 
-// renderCharts replaces a kustomization's helmCharts with their output.
-func (l *Layer) renderCharts() {
-	home := cmp.Or(l.at.Get("helmGlobals", "chartHome").Text(), types.HelmDefaultHome)
-	for _, entry := range l.at.Get("helmCharts").Items() {
-		name := entry.Get("name").Text()
-		version := entry.Get("version").Text()
-		folder := filepath.Join(l.folder, home, name)
-		if version != "" && entry.Get("repo").Exists() {
-			folder = filepath.Join(l.folder, home, name+"-"+version, name)
-		}
-		c := &chart.Chart{
-			Folder:    source.RealPath(folder),
-			Release:   entry.Get("releaseName").Text(),
-			Namespace: cmp.Or(entry.Get("namespace").Text(), l.spec.Namespace),
-		}
-		if l.builder.Charts.Enabled && source.Exists(folder) {
-			l.readChartEntry(c, entry)
-		}
-		l.AddChart(c, entry)
-	}
-	l.spec.HelmCharts = nil
-	l.spec.HelmGlobals = nil
-	l.spec.HelmChartInflationGenerator = nil
+// keepRendered gives the name of a file that exists only in the stack's builds.
+func (s *Stack) keepRendered(l *Layer, file *manifest.File) string {
+	name := fmt.Sprintf("%s%d.yaml", renderedPrefix, len(s.manifests))
+	s.manifests[filepath.Join(l.folder, name)] = file
+	return name
 }
 
-func (l *Layer) readChartEntry(c *chart.Chart, entry manifest.Field) {
-	addFile := func(path string) {
-		if err := c.AddFile(l.builder.Tree, path); err != nil {
-			l.faults.FailOn(err)
+// renderCharts goes through the layers as kustomize does, since a chart is rendered for the namespace of the nearest that has one.
+// So a layer that is included twice may have two outputs.
+func (s *Stack) renderCharts(l *Layer, namespace string) {
+	namespace = cmp.Or(l.spec.Namespace, namespace)
+	var names []string
+	for _, entry := range l.charts {
+		if !entry.isRendered {
+			continue
 		}
+		file, err := s.builder.Charts.Render(entry.job(namespace))
+		if err != nil {
+			s.FailFor(source.Shared(placeIn(entry.at), "%v", err))
+			return
+		}
+		names = append(names, s.keepRendered(l, file))
 	}
-	inline := entry.Get("valuesInline")
-	merge := entry.Get("valuesMerge").Text()
-	base := filepath.Join(c.Folder, "values.yaml")
-	hasBase := source.Exists(base)
-	if name := entry.Get("valuesFile").Text(); name != "" {
-		base = filepath.Join(l.folder, name)
-		hasBase = true
-	}
-	if merge == "merge" {
-		c.AddValues(inline)
-	}
-	if isReplaced := merge == "replace" && inline.Exists(); hasBase && !isReplaced {
-		addFile(base)
-	}
-	if merge != "merge" {
-		c.AddValues(inline)
-	}
-	for _, name := range entry.Get("additionalValuesFiles").Texts() {
-		addFile(filepath.Join(l.folder, name))
-	}
-	if version := entry.Get("kubeVersion").Text(); version != "" {
-		c.Flags = append(c.Flags, "--kube-version="+version)
-	}
-	for _, api := range entry.Get("apiVersions").Texts() {
-		c.Flags = append(c.Flags, "--api-versions="+api)
+	s.rendered[l] = append(s.rendered[l], names)
+	for _, path := range l.includes {
+		if inner := s.layerIn(path); inner != nil {
+			s.renderCharts(inner, namespace)
+		}
 	}
 }

@@ -16,33 +16,52 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"helm": fleet
 var (
 	withHelm = input.Options{Options: deployers.Options{Helm: true}}
 	charts   = files{
-		"charts/c/Chart.yaml": "", "charts/c/values.yaml": "own: 1", "charts/bare/Chart.yaml": "",
-		"charts/c-1.0/c/Chart.yaml": "", "charts/c-1.0/c/values.yaml": "pulled: 1", "home/h/Chart.yaml": "",
+		"charts/c/Chart.yaml": "name: c", "charts/c/values.yaml": "own: 1", "charts/c/templates/w.yaml": "kind: MachineDeployment",
+		"charts/c-1.0/c/Chart.yaml": "name: c", "charts/c-1.0/c/values.yaml": "pulled: 1",
+		"charts/bare/Chart.yaml": "name: bare", "charts/bare/values.yaml": "{}", "home/h/Chart.yaml": "name: h", "home/h/values.yaml": "{}",
 		"v.yaml": "file: 1", "more.yaml": "type: m5.large",
 	}
 )
 
+// The arguments are those of kustomize's own generator.
 func TestAChartGetsWhatItsEntrySays(t *testing.T) {
-	const inline = "name: c, namespace: n1, releaseName: r, valuesInline: {i: 1}"
-	for _, c := range []struct{ entry, rest, want string }{
-		{"name: bare", "", "--namespace=default -- release-name bare (no defaults)"},
-		{"name: h", "helmGlobals: {chartHome: home}\nnamespace: n2", "--namespace=n2 -- release-name h (no defaults)"},
-		{"name: bare, valuesFile: v.yaml", "", "--namespace=default file: 1 -- release-name bare (no defaults)"},
-		{"name: c, version: '1.0'", "", "--namespace=default own: 1 -- release-name c"},
-		{"name: c, version: '1.0', repo: far", "", "--namespace=default pulled: 1 -- release-name c"},
-		{"name: c, repo: far, valuesMerge: replace", "", "--namespace=default own: 1 -- release-name c"},
-		{inline, "namespace: n2", `--namespace=n1 own: 1 {"i":1} -- r c`},
-		{inline + ", valuesMerge: merge", "", `--namespace=n1 {"i":1} own: 1 -- r c`},
-		{inline + ", valuesMerge: replace", "", `--namespace=n1 {"i":1} -- r c`},
-		{inline + ", valuesFile: v.yaml, additionalValuesFiles: [more.yaml]", "", `--namespace=n1 file: 1 {"i":1} type: m5.large -- r c`},
-		{"name: c, kubeVersion: '1.30', apiVersions: [a/v1]", "", "--namespace=default --kube-version=1.30 --api-versions=a/v1 own: 1 -- release-name c"},
+	const (
+		inline = "name: c, namespace: n1, releaseName: r, valuesInline: {own: 2}"
+		own    = `chart{"own":1}`
+		config = "{apiVersion: builtin, kind: HelmChartInflationGenerator, metadata: {name: g}, name: c, releaseName: r}"
+	)
+	for text, want := range map[string]string{
+		"helmCharts: [{name: c, version: '1.0', debug: true}]":                    "--generate-name " + own + ` {"own":1}`,
+		"helmCharts: [{name: c, version: '1.0', repo: far}]":                      `--generate-name chart{"pulled":1} {"pulled":1}`,
+		"helmCharts: [{" + inline + "}]\nnamespace: n2":                           "r " + own + ` --namespace n1 {"own":2}`,
+		"helmCharts: [{" + inline + ", valuesMerge: merge}]":                      "r " + own + ` --namespace n1 {"own":1}`,
+		"helmCharts: [{" + inline + ", valuesFile: v.yaml}]":                      "r " + own + ` --namespace n1 {"file":1,"own":2}`,
+		"helmCharts: [{name: c, additionalValuesFiles: [v.yaml]}]\nnamespace: n2": "--generate-name " + own + ` --namespace n2 {"own":1} {"file":1}`,
+		"helmCharts: [{name: c, nameTemplate: t, skipTests: true}]":               "--generate-name " + own + ` --name-template t {"own":1} --skip-tests`,
+		"helmCharts: [{name: ../charts/c}]\nhelmGlobals: {chartHome: home}":       "--generate-name " + own + ` {"own":1}`,
+		"helmChartInflationGenerator: [{chartName: c, releaseName: r}]":           "r " + own + ` {"own":1}`,
+		"generators: ['" + config + "']\nnamespace: n2":                           "r " + own + ` {"own":1}`,
+		"generators: [g.yaml]": "r " + own + ` {"own":1}`,
 	} {
-		u := rootOf(t, charts.With(files{top: "helmCharts: [{" + c.entry + "}]\n" + c.rest}), withHelm)
-		if len(u.Resources) != 1 {
-			t.Fatal(c.entry, u.Failure, u.Gaps)
+		units := charts.With(files{top: text, "g.yaml": config}).Units(t, withHelm)
+		if u := units[1]; len(u.Resources) != 1 || u.Gaps != nil {
+			t.Fatal(text, u.Failure, u.Gaps)
 		}
-		expect(t, c.entry, u.Resources[0].Get("spec", "args").Text(), c.want)
+		expect(t, text, units[1].Resources[0].Get("spec", "args").Text(), want)
 	}
+}
+
+func TestAChartIsRenderedForEachNamespaceThatIncludesIt(t *testing.T) {
+	u := rootOf(t, charts.With(files{
+		top: "resources: [a, b]\nnamespace: outer", "a/" + top: "resources: [../base]\nnamePrefix: a-\nnamespace: near",
+		"b/" + top: "resources: [../base]", "base/" + top: "helmCharts: [{name: c}]\nhelmGlobals: {chartHome: ../charts}",
+	}), withHelm)
+	for i, namespace := range []string{"near", "outer"} {
+		if args := u.Resources[i].Get("spec", "args").Text(); !strings.Contains(args, "--namespace "+namespace) {
+			t.Errorf("%s got %s", u.Resources[i].Name, args)
+		}
+	}
+	expect(t, "its template", u.Resources[0].File, "charts/c/templates/w.yaml")
 }
 
 func TestEachChartsValuesKeepTheirLines(t *testing.T) {
@@ -63,8 +82,11 @@ func TestAChartThatIsNotRenderedSaysWhy(t *testing.T) {
 	u := rootOf(t, f, input.Options{})
 	expect(t, "off", []any{u.IsBuilt, gapsOf(u)}, "[true [helmCharts[0] (kustomization.yaml:1) the chart charts/c is not rendered; use --enable-helm]]")
 	expect(t, "no values", rootOf(t, f, withHelm).Failure.Place.Position(), "absent.yaml")
+	u = rootOf(t, charts.With(files{top: "helmCharts: [{name: c, valuesFile: 'https://user:pass@example.com/v.yaml'}]"}), withHelm)
+	const remote = "the values file https://(hidden)@example.com/v.yaml is remote, and nothing is fetched"
+	expect(t, "remote values", []any{u.IsBuilt, u.Resources, u.Gaps[0].Reason, u.Gaps[0].MayHoldGroups}, "[true [] "+remote+" true]")
 	u = rootOf(t, files{top: f[top]}, withHelm)
-	expect(t, "no chart", []any{u.IsBuilt, gapsOf(u)}, "[true [helmCharts[0] (kustomization.yaml:1) the chart is not in this repository]]")
+	expect(t, "no chart", []any{u.IsBuilt, gapsOf(u)}, "[true [helmCharts[0] (kustomization.yaml:1) the chart c is not in this repository]]")
 }
 
 func TestLayersBelowTheTopApplyFromTheInsideOut(t *testing.T) {

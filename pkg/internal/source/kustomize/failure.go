@@ -2,6 +2,7 @@ package kustomize
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -11,16 +12,52 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/secret"
 )
 
+// EncodeError is a failure that a deployer has worded and placed.
+type EncodeError struct{ source.Problem }
+
+func (e EncodeError) Error() string { return e.Reason }
+
 func (s *Stack) explain(built *source.Output, err error) {
+	if worded, ok := errors.AsType[EncodeError](err); ok {
+		built.FailFor(worded.Problem)
+		return
+	}
 	// kustomize keeps only the text of the errors that it passes on.
-	built.FailsForGaps = s.Gaps != nil || strings.Contains(err.Error(), errOffline.Error())
-	built.Fail(s.place, "kustomize: %s", s.describe(err))
+	isOffline := strings.Contains(err.Error(), errOffline.Error())
+	built.FailsForGaps = isOffline || built.HidesInput() || built.GapOf(source.HidesOthers) != nil
+	l, cause := s.innermost(err.Error())
+	failure := source.At(s.place, "kustomize: %s", s.describe(cause))
+	if s.virtual[l.folder] == nil {
+		failure.Place = l.place()
+	} else {
+		failure.IsShared = true // other objects may build the same folder
+	}
+	built.FailFor(failure)
+	if isOffline { // it may be a patch
+		built.Lack(source.ChangesNodes, failure)
+	}
+}
+
+// wrapping matches what kustomize puts before an error for each layer on the way to it.
+var wrapping = source.Pattern(`(?s)^.*recursed accumulation of path '(.*?)': `)
+
+// innermost gives the layer that fails and its own error, which are the same for every root that includes it.
+func (s *Stack) innermost(message string) (*Layer, string) {
+	match := wrapping().FindStringSubmatch(message)
+	if match == nil || s.layerIn(match[1]) == nil {
+		return s.top, message
+	}
+	cause := message[len(match[0]):]
+	if strings.Contains(match[0], `accumulateDirectory: "`) { // the error of a component is quoted
+		cause = strings.NewReplacer(`\"`, `"`, `\n`, "\n", `\\`, `\`).Replace(strings.TrimSuffix(cause, `"`))
+	}
+	return s.layerIn(match[1]), cause
 }
 
 // describe gives the cause of an error and its place, without the input that kustomize quotes.
-func (s *Stack) describe(err error) string {
-	message := secret.WithoutQuotes(s.placingPatches(err.Error()))
-	return s.secrets().Hide(s.builder.Tree.Shorten(message))
+func (s *Stack) describe(message string) string {
+	message = secret.WithoutQuotes(s.placingPatches(message))
+	return s.builder.Tree.Shorten(s.secrets().Hide(message))
 }
 
 // placingPatches says where an inline patch is, which kustomize knows only by its text.
@@ -88,9 +125,12 @@ func (s *Stack) patchTexts() map[string]string {
 
 // textAt gives a file, or the plugins' configs in a folder, or nothing.
 func (s *Stack) textAt(path string) []byte {
+	if path == "" {
+		return nil
+	}
 	text, _ := s.builder.Tree.Read(path)
 	for name, config := range s.texts {
-		if path != "" && strings.HasPrefix(name, path+string(filepath.Separator)) {
+		if strings.HasPrefix(name, path+string(filepath.Separator)) {
 			text = slices.Concat(text, config)
 		}
 	}

@@ -28,7 +28,7 @@ func TestAFailureNamesItsCauseAndNoSecret(t *testing.T) {
 		"a templated literal": {files{top: generator + "- literals: [{{horse}}]\n"}, "invalid map key"},
 		"a plugin's literal":  {files{top: "generators: [g.yaml]", "g.yaml": plugin}, "a literal is not KEY=VALUE"},
 		"an inline plugin":    {files{top: "generators: ['" + plugin + "']"}, "a literal is not KEY=VALUE"},
-		"a broken plugin":     {files{top: "generators: ['" + plugin + "]']"}, "no such file"},
+		"a broken plugin":     {files{top: "generators: ['" + plugin + "]']"}, "does not exist"},
 		"a bad env file":      {files{top: "secretGenerator: [{name: s, envs: [e]}]", "e": "a=horse\xff"}, "[e]: a line is not UTF-8"},
 		"no env file at all":  {files{top: "secretGenerator: [{name: s, envs: [e]}]", "e": "correct-horse\ncorrect-horse\n"}, "repeats the key"},
 		"nothing to merge":    {files{top: generator + "  behavior: merge\n"}, "Secret s does not exist; cannot merge"},

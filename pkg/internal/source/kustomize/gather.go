@@ -22,8 +22,10 @@ func (s *Stack) walk(l *Layer, isPlugin bool, trail []*Layer) (runsFunction bool
 		return isPlugin && s.function.Exists()
 	}
 	s.layers = append(s.layers, l)
+	s.checkPlugins(l)
 	s.Include(l.faults)
-	s.mentionsGroups = s.mentionsGroups || l.mentionsGroups
+	s.checkAbsent(l)
+	s.signs.add(l.signs)
 	s.function = s.function.Or(l.function)
 	trail = append(trail, l)
 	runsFunction = s.visitPlugins(l, trail)
@@ -64,16 +66,16 @@ func (s *Stack) visit(path string, isPlugin bool, trail []*Layer) (runsFunction 
 	if l := s.layerIn(path); l != nil {
 		return s.walk(l, isPlugin, trail)
 	}
-	file, err := trail[len(trail)-1].fileAt(path)
+	file, err := s.builder.Tree.Parse(path)
 	if err != nil {
-		if source.Exists(path) && !source.IsFolder(path) { // for the rest, kustomize has the better message
+		if !source.IsFolder(path) { // for that, kustomize has the better message
 			s.FailOn(err)
 		}
-		s.noteText(path)
+		s.signs.add(s.builder.signsOfText(path))
 		return false
 	}
 	s.files = append(s.files, file)
-	s.mentionsGroups = s.mentionsGroups || s.builder.mentionsGroups(file)
+	s.signs.add(s.builder.signsOfFile(file))
 	if isCutShort(file) {
 		const advice = "save it as UTF-8, with LF or CRLF"
 		at := placeIn(file.Documents()[1])
@@ -83,31 +85,7 @@ func (s *Stack) visit(path string, isPlugin bool, trail []*Layer) (runsFunction 
 		s.manifests[path] = file
 		return false
 	}
-	configs := sortPlugins(file)
-	s.texts[path] = configs.builtin
-	s.steps = append(s.steps, configs.steps...)
-	s.function = s.function.Or(configs.function)
-	for _, other := range configs.others {
-		s.CannotSee(other.Root().Place(), "this plugin is not run")
-	}
-	return configs.function.Exists()
-}
-
-// noteText looks for signs of a node group in a file that cannot be parsed.
-func (s *Stack) noteText(path string) {
-	text, _ := s.builder.Tree.Read(path)
-	s.mentionsGroups = s.mentionsGroups || source.MentionsGroups(text)
-}
-
-func (b *Builder) mentionsGroups(file *manifest.File) bool {
-	return b.mentions.Get(file, func(*manifest.File) bool { return source.MentionsGroups(file.Text) })
-}
-
-func (l *Layer) fileAt(path string) (*manifest.File, error) {
-	if file := l.rendered[path]; file != nil {
-		return file, nil
-	}
-	return l.builder.Tree.Parse(path)
+	return s.visitConfigs(path, file, trail[len(trail)-1])
 }
 
 func isCutShort(file *manifest.File) bool {
@@ -116,6 +94,9 @@ func isCutShort(file *manifest.File) bool {
 
 // checkPatches keeps from kustomize what our own parser refuses, such as aliases without end.
 func (s *Stack) checkPatches(l *Layer) {
+	for _, entry := range slices.Concat(l.patches, l.at.Get("replacements").Items()) {
+		s.signs.add(s.builder.signsOfPatch(slices.Concat(entry.JSON(), s.textAt(patchPath(l.folder, entry)))))
+	}
 	for _, entry := range l.patches {
 		path := patchPath(l.folder, entry)
 		if path != "" && !source.Exists(path) {
@@ -123,11 +104,9 @@ func (s *Stack) checkPatches(l *Layer) {
 		}
 		if _, err := l.patchDocuments(entry); err != nil {
 			s.FailOn(err)
-			s.noteText(path)
 		} else if path != "" {
 			file, _ := s.builder.Tree.Parse(path)
 			s.texts[path] = file.Text
-			s.mentionsGroups = s.mentionsGroups || s.builder.mentionsGroups(file)
 		}
 	}
 }

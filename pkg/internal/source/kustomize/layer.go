@@ -1,7 +1,6 @@
 package kustomize
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"path/filepath"
@@ -27,14 +26,16 @@ type Layer struct {
 	// spec lacks its patches. Its own are in listed, and those of a deployer in added.
 	spec          types.Kustomization
 	listed, added []appliedPatch
-	// mentionsGroups is for a kustomization that cannot be read or a chart that fails, and goes by its text.
-	mentionsGroups bool
+	// signs are those of its own text.
+	signs signs
 	// includes has the paths of resources and components, and plugins those of generators and transformers.
 	includes, plugins []string
 	// inlineSteps has the plugins that are written out, by how many of plugins come before them.
 	inlineSteps map[int][]step
-	// rendered has the output of charts, under paths that exist only in builds.
-	rendered map[string]*manifest.File
+	// absent has the entries that name nothing, and inlinePlugins the places of the plugins that are written out.
+	absent        []absentEntry
+	inlinePlugins []finding.Place
+	charts        []*chartEntry
 	// function is our own config, if it is an inline transformer.
 	function manifest.Field
 	// patches are the entries of the user's own patches.
@@ -59,7 +60,7 @@ func (b *Builder) newLayer(folder string, at manifest.Field) *Layer {
 // clone gives a layer that can be added to, with no effect on the builds that share this one.
 func (l *Layer) clone() *Layer {
 	c := *l
-	c.faults.Gaps = slices.Clip(c.faults.Gaps)
+	c.absent = slices.Clip(c.absent)
 	c.includes = slices.Clip(c.includes)
 	c.patches = slices.Clip(c.patches)
 	c.values = slices.Clip(c.values)
@@ -95,6 +96,8 @@ func (b *Builder) readLayer(folder string) *Layer {
 	l.spec.FixKustomization()
 	l.makeOffline()
 	l.takePatches()
+	l.signs.isWanted = l.signs.isWanted || b.Charts.Wants.In(file.Text)
+	l.noteGenerators()
 	return l
 }
 
@@ -103,7 +106,7 @@ var pathLike = regexp.MustCompile(`#.*|[\w./-]*\w`)
 // guessIncludes takes each path in a kustomization that cannot be read, so that we know whether a node group is at stake.
 func (l *Layer) guessIncludes() {
 	text, _ := l.builder.Tree.Read(source.RealPath(l.path))
-	l.mentionsGroups = source.MentionsGroups(text)
+	l.signs = l.builder.signsOfPatch(text)
 	for _, word := range pathLike.FindAllString(string(text), -1) {
 		if path := source.RealPath(filepath.Join(l.folder, word)); source.Exists(path) && l.builder.Tree.Contains(path) {
 			l.includes = append(l.includes, path)
@@ -113,53 +116,12 @@ func (l *Layer) guessIncludes() {
 
 func (l *Layer) takePatches() {
 	for _, patch := range l.spec.Patches {
-		regenerable := l.isGeneratedEntry(patch.Path) && l.builder.Tree.IsNamed(l.folder)
+		regenerable := l.isGeneratedEntry(patch.Path) && l.obstacle() == nil
 		l.listed = append(l.listed, appliedPatch{Patch: patch, regenerable: regenerable})
 	}
 	l.spec.Patches = nil
 	l.patches = slices.DeleteFunc(patchEntries(l.at), l.isGenerated)
 }
-
-// Names are the settings that rename a build's resources. An empty one changes nothing.
-type Names struct{ Namespace, Prefix, Suffix string }
-
-// Rename replaces the kustomization's own settings.
-func (l *Layer) Rename(names Names) {
-	l.spec.Namespace = cmp.Or(names.Namespace, l.spec.Namespace)
-	l.spec.NamePrefix = cmp.Or(names.Prefix, l.spec.NamePrefix)
-	l.spec.NameSuffix = cmp.Or(names.Suffix, l.spec.NameSuffix)
-}
-
-// AddResources takes paths from the layer's folder.
-func (l *Layer) AddResources(entries []string) {
-	l.spec.Resources = slices.Concat(l.spec.Resources, l.localEntries(entries, &l.includes))
-}
-
-// AddComponents takes paths from the layer's folder.
-func (l *Layer) AddComponents(entries []string) {
-	l.spec.Components = slices.Concat(l.spec.Components, l.localEntries(entries, &l.includes))
-}
-
-// AddPatches takes entries that have a patch and maybe a target. isWritable says that ours could be written anew.
-func (l *Layer) AddPatches(entries []manifest.Field, isWritable bool) error {
-	for _, entry := range entries {
-		var given types.Patch
-		if err := entry.Decode(&given); err != nil {
-			at := entry.Place()
-			return &manifest.Error{File: at.Resource.File, Line: at.Line, Err: err}
-		}
-		isOurs := source.IsGeneratedText(given.Patch)
-		inline := types.Patch{Patch: given.Patch, Target: given.Target}
-		l.added = append(l.added, appliedPatch{Patch: inline, regenerable: isOurs && isWritable})
-		if !isOurs {
-			l.patches = append(l.patches, entry)
-		}
-	}
-	return nil
-}
-
-// AddValues names fields that the build's values may come from, so that findings can land there.
-func (l *Layer) AddValues(fields ...manifest.Field) { l.values = append(l.values, fields...) }
 
 // place is the kustomization as a whole.
 func (l *Layer) place() finding.Place {
@@ -175,9 +137,10 @@ func placeIn(field manifest.Field) finding.Place {
 	return place
 }
 
-// text gives the kustomization as a draft has it, with more patches.
-func (l *Layer) text(draft *source.Draft, more []types.Patch) ([]byte, error) {
+// text gives the kustomization as a draft has it, with the files of its charts' output and more patches.
+func (l *Layer) text(draft *source.Draft, rendered []string, more []types.Patch) ([]byte, error) {
 	spec := l.spec
+	spec.Resources = slices.Concat(spec.Resources, rendered)
 	listed := patchesAmong(l.listed, draft.Regenerate && !draft.Kept[l.path])
 	added := patchesAmong(l.added, draft.Regenerate)
 	spec.Patches = slices.Concat(listed, inline(draft.Patches[l.path]), added, more)

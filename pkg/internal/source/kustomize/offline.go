@@ -9,24 +9,25 @@ import (
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/secret"
 )
 
 func (l *Layer) makeOffline() {
 	spec := &l.spec
 	l.inlineSteps = map[int][]step{}
-	spec.Resources = l.localEntries(spec.Resources, &l.includes)
-	spec.Components = l.localEntries(spec.Components, &l.includes)
-	spec.Generators = l.pluginEntries(spec.Generators)
-	spec.Transformers = l.pluginEntries(spec.Transformers)
-	l.renderCharts()
+	spec.Resources = l.localEntries(spec.Resources, &l.includes, source.HidesResources)
+	spec.Components = l.localComponents(spec.Components)
+	spec.Generators = l.pluginEntries(spec.Generators, source.HidesResources)
+	spec.Transformers = l.pluginEntries(spec.Transformers, source.ChangesNodes)
+	l.takeCharts()
 	l.checkLiterals()
 	isAbsent := func(entry string) bool { return !source.Exists(l.sourcePath(entry)) }
 	for i, generator := range spec.SecretGenerator {
 		if slices.ContainsFunc(slices.Concat(generator.FileSources, generator.EnvSources), isAbsent) {
 			spec.SecretGenerator[i].KvPairSources = types.KvPairSources{}
 			at := placeIn(l.at.Get("secretGenerator"))
-			l.faults.LacksValues(at, "the files of the secret %s are not in the repository", generator.Name)
+			l.faults.Lack(source.HidesValues, source.At(at, "the files of the secret %s are not in the repository", generator.Name))
 		}
 	}
 	// These change nothing about a node, and cost time.
@@ -37,37 +38,77 @@ func (l *Layer) makeOffline() {
 
 var remote = regexp.MustCompile(`://|^[\w-]+@|^git::|^[\w-]+(\.[\w-]+)*\.(com|org|io|net|dev)[/:]`)
 
-// localEntries keeps the entries that are in the repository, and adds their paths to a list.
-// Another may be a URL with a token, or a plugin's config that does not parse, so it is not quoted whole.
-func (l *Layer) localEntries(entries []string, paths *[]string) (kept []string) {
+// absentEntry names nothing in the tree.
+type absentEntry struct {
+	source.Problem
+	path string
+}
+
+// localEntries keeps the entries that are in the repository, and adds their paths to a list. Any other is a gap with an effect.
+func (l *Layer) localEntries(entries []string, paths *[]string, effect source.Effect) (kept []string) {
 	for _, entry := range entries {
-		path, safe := entry, entry
-		if !filepath.IsAbs(entry) {
-			path = filepath.Join(l.folder, entry)
-			safe = "./" + entry // which kustomize never takes for a git URL
-		}
-		path = source.RealPath(path)
-		switch {
-		case remote.MatchString(entry) && !source.Exists(path):
-			l.faults.CannotSee(l.placeOf(entry), "%s is remote, and nothing is fetched", secret.WithoutQuotes(entry))
-		case !l.builder.Tree.Contains(path):
-			l.faults.CannotSee(l.placeOf(entry), "%s is outside the repository", secret.WithoutQuotes(entry))
+		path := source.RealPath(l.pathOf(entry))
+		switch why := l.beyondReach(entry, path); {
+		case why != "":
+			l.faults.Lack(effect, source.Shared(l.placeOf(entry), "%s", why))
+		case !source.Exists(path):
+			problem := source.At(l.placeOf(entry), "%s does not exist", secret.WithoutQuotes(entry))
+			l.absent = append(l.absent, absentEntry{Problem: problem, path: path})
+		case filepath.IsAbs(entry):
+			kept = append(kept, entry)
+			*paths = append(*paths, path)
 		default:
-			kept = append(kept, safe)
+			kept = append(kept, "./"+entry) // which kustomize never takes for a git URL
 			*paths = append(*paths, path)
 		}
 	}
 	return kept
 }
 
-// placeOf finds a text in one of the kustomization's lists.
-func (l *Layer) placeOf(text string) finding.Place {
+// localComponents is for what exists to change the resources beside it.
+func (l *Layer) localComponents(entries []string) []string {
+	return l.localEntries(entries, &l.includes, source.ChangesNodes)
+}
+
+func (l *Layer) pathOf(entry string) string {
+	if filepath.IsAbs(entry) {
+		return entry
+	}
+	return filepath.Join(l.folder, entry)
+}
+
+// beyondReach says why an entry may not be read, or is "".
+// It may be a URL with a token, or a plugin's config that does not parse, so it is not quoted whole.
+func (l *Layer) beyondReach(entry, path string) string {
+	switch {
+	case !source.Exists(path) && remote.MatchString(entry):
+		return secret.WithoutQuotes(entry) + " is remote, and nothing is fetched"
+	case !l.builder.Tree.Contains(path):
+		return secret.WithoutQuotes(entry) + " is outside the repository"
+	}
+	return ""
+}
+
+func (l *Layer) generators() (all []types.GeneratorArgs) {
+	for _, generator := range l.spec.ConfigMapGenerator {
+		all = append(all, generator.GeneratorArgs)
+	}
+	for _, generator := range l.spec.SecretGenerator {
+		all = append(all, generator.GeneratorArgs)
+	}
+	return all
+}
+
+func (l *Layer) placeOf(text string) finding.Place { return placeIn(l.entryOf(text)) }
+
+// entryOf finds a text in one of the kustomization's lists, or else gives the whole.
+func (l *Layer) entryOf(text string) manifest.Field {
 	for _, list := range l.at.Entries() {
 		for _, item := range list.Items() {
 			if item.Text() == text {
-				return placeIn(item)
+				return item
 			}
 		}
 	}
-	return placeIn(l.at)
+	return l.at
 }

@@ -19,10 +19,10 @@ type Builder struct {
 	Tree   *source.Tree
 	Charts chart.Renderer
 
-	layers   parallel.Memo[string, *Layer]
-	roots    parallel.Memo[string, *root]
-	mentions parallel.Memo[*manifest.File, bool]
-	traced   parallel.Memo[tracedFile, []byte]
+	layers parallel.Memo[string, *Layer]
+	roots  parallel.Memo[string, *root]
+	signs  parallel.Memo[*manifest.File, signs]
+	traced parallel.Memo[tracedFile, []byte]
 }
 
 // Roots takes a kustomization's file, unless it is a component's.

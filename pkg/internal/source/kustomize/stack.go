@@ -16,6 +16,10 @@ type Stack struct {
 	source.Faults
 	// Encode gives a built resource as JSON. A deployer may replace it, to change resources after the build.
 	Encode func(*kustomized.Resource) ([]byte, error)
+	// Artifact is nil if the deployer builds from the tree as it is.
+	Artifact Artifact
+	// WithoutPlugins names the deployer, if it fails on any plugin or chart.
+	WithoutPlugins string
 
 	builder *Builder
 	place   finding.Place
@@ -35,8 +39,9 @@ type Stack struct {
 	// steps has the plugins of the layer that is being gathered, in the order that they run.
 	steps                []step
 	patchesAfterFunction bool
-	// mentionsGroups says that a file of resources or of a patch shows signs of a node group.
-	mentionsGroups bool
+	signs                signs
+	// rendered has the names of a layer's charts' outputs, for each time that it is included. The first build fills it.
+	rendered map[*Layer][][]string
 
 	// stages covers the resources of every build so far.
 	stages map[*manifest.Resource]stage
@@ -51,15 +56,19 @@ func (b *Builder) newStack(top *Layer, place finding.Place) *Stack {
 	}
 }
 
-// StackOn starts a stack for the deployer's resource at a field. Its top layer is a copy of the folder's
-// kustomization, or else is empty. The folder need not exist.
+// StackOn starts a stack for the deployer's resource at a field. Its top layer is a copy of the folder's kustomization.
 func (b *Builder) StackOn(folder string, at manifest.Field) (*Stack, *Layer) {
-	top := b.newLayer(folder, at)
-	if own := b.layerIn(folder); own != nil {
-		top = own.clone()
-	}
+	return b.stackFrom(b.layerIn(folder).clone(), at)
+}
+
+// EmptyStackOn is StackOn with a top layer that is empty. The folder need not exist.
+func (b *Builder) EmptyStackOn(folder string, at manifest.Field) (*Stack, *Layer) {
+	return b.stackFrom(b.newLayer(folder, at), at)
+}
+
+func (b *Builder) stackFrom(top *Layer, at manifest.Field) (*Stack, *Layer) {
 	s := b.newStack(top, at.Place())
-	s.virtual[folder] = top
+	s.virtual[top.folder] = top
 	return s, top
 }
 
@@ -82,7 +91,7 @@ func (s *Stack) layerIn(folder string) *Layer {
 
 // Outline lacks the name and the host, which are the deployer's to give.
 func (s *Stack) Outline() source.Outline {
-	outline := source.Outline{Place: s.place, Folder: s.top.folder, Files: s.files, MentionsGroups: s.mentionsGroups}
+	outline := source.Outline{Place: s.place, Folder: s.top.folder, Files: s.files, Foreseen: s.Faults}
 	for _, l := range s.layers {
 		if l != s.top {
 			outline.Includes = append(outline.Includes, l.folder)
@@ -90,6 +99,7 @@ func (s *Stack) Outline() source.Outline {
 		outline.HasPatch = outline.HasPatch || l.hasPatch()
 	}
 	outline.Gathers = s.gatheredBy(s.top, nil)
+	s.noteSigns(&outline)
 	return outline
 }
 
@@ -114,11 +124,4 @@ func (s *Stack) Layers() (layers []source.Root) {
 		}
 	}
 	return layers
-}
-
-// mayHoldGroups is for a stack that does not build.
-func (s *Stack) mayHoldGroups() bool {
-	mentions := func(file *manifest.File) bool { return file != nil && s.builder.mentionsGroups(file) }
-	mentionsInLayer := func(l *Layer) bool { return l.at.Exists() && mentions(l.at.Resource().Source) }
-	return s.mentionsGroups || slices.ContainsFunc(s.layers, mentionsInLayer)
 }

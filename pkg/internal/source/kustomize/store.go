@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
@@ -83,15 +84,28 @@ func (l *Layer) store(parts []source.Part) source.Patch {
 		patch.Writes.Files = append(patch.Writes.Files, rewrite(tree, filepath.Join(l.folder, name), parts[i].Text, removals)...)
 	}
 	patch.Writes.Files = append(patch.Writes.Files, removals...)
+	patch.Obstacle = l.obstacle()
 	switch {
-	case tree.InSubmodule(l.folder):
-		patch.Obstacle = source.ErrSubmodule
-	case !tree.IsNamed(l.folder):
-		patch.Obstacle = fmt.Errorf("its folder %w", source.ErrNotNamed)
+	case patch.Obstacle != nil:
+	case slices.ContainsFunc(patch.Writes.Paths(), tree.Ignored.Has):
+		patch.Obstacle = fmt.Errorf("its patch's file %w", source.ErrIgnored)
 	case isLink(l.path) && !patch.Writes.IsEmpty():
 		patch.Obstacle = errors.New("it is a link, so other folders may share its patches")
 	}
 	return patch
+}
+
+// obstacle says why the command does not reach the kustomization, or is nil.
+func (l *Layer) obstacle() error {
+	switch tree := l.builder.Tree; {
+	case tree.InSubmodule(l.folder):
+		return source.ErrSubmodule
+	case !tree.IsNamed(l.folder):
+		return fmt.Errorf("its folder %w", source.ErrNotNamed)
+	case tree.Ignored.Has(l.path):
+		return fmt.Errorf("its kustomization %w", source.ErrIgnored)
+	}
+	return nil
 }
 
 // rewrite keeps the file's preamble, and gives a new file that of one which is removed.

@@ -3,6 +3,7 @@ package variable
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/fluxcd/pkg/envsubst"
@@ -14,31 +15,65 @@ var expression = regexp.MustCompile(`\$?\$\{#?(\w+)((?:[^{}]|\$\{[^{}]*\})*)\}`)
 // Values gives variables their values.
 type Values map[string]string
 
-// Fill replaces the variables that have a value.
-func (v Values) Fill(text string) string { return v.fill(text, false) }
+// Use is a variable that a text needs, and that has no value.
+type Use struct {
+	Name string
+	// IsRequired says that it has no default, so that a strict substitution fails on it.
+	IsRequired bool
+}
 
-// FillWithDefaults also replaces those that have only a default.
-func (v Values) FillWithDefaults(text string) string { return v.fill(text, true) }
+// Missing gives the uses in a text. One in a default counts only if that default is taken.
+func (v Values) Missing(text string) (uses []Use) {
+	for _, match := range expression.FindAllStringSubmatch(text, -1) {
+		written, name, operation := match[0], match[1], match[2]
+		if strings.HasPrefix(written, "$$") {
+			continue
+		}
+		value, isKnown := v[name]
+		hasDefault := strings.IndexAny(strings.TrimPrefix(operation, ":"), "-=+?") == 0
+		if !isKnown {
+			uses = append(uses, Use{Name: name, IsRequired: !hasDefault})
+		}
+		if value == "" || !hasDefault {
+			uses = append(uses, v.Missing(operation)...)
+		}
+	}
+	return uses
+}
+
+// Fill replaces the variables that have a value.
+func (v Values) Fill(text string) string {
+	return v.fill(text, func(_, name string) bool {
+		_, isKnown := v[name]
+		return isKnown
+	})
+}
+
+// FillExcept replaces every variable but those that may have a value which is not known.
+func (v Values) FillExcept(text string, isUnknown func(Use) bool) string {
+	return v.fill(text, func(written, _ string) bool { return !slices.ContainsFunc(v.Missing(written), isUnknown) })
+}
 
 // FillAll replaces every variable: one with no value and no default is empty.
 func (v Values) FillAll(text string) (string, error) {
 	return envsubst.Eval(text, func(name string) (string, bool) { return v[name], true })
 }
 
-func (v Values) fill(text string, withDefaults bool) string {
+func (v Values) fill(text string, mayFill func(written, name string) bool) string {
 	if !strings.Contains(text, "${") {
 		return text
 	}
 	return expression.ReplaceAllStringFunc(text, func(written string) string {
-		match := expression.FindStringSubmatch(written)
-		_, known := v[match[1]]
-		operator := strings.TrimPrefix(match[2], ":")
-		hasDefault := strings.HasPrefix(operator, "=") || strings.HasPrefix(operator, "-")
-		if known || withDefaults && hasDefault {
+		if mayFill(written, expression.FindStringSubmatch(written)[1]) {
 			if filled, err := v.FillAll(written); err == nil {
 				return filled
 			}
 		}
 		return written
 	})
+}
+
+// IsWhole reports whether a text is one variable and nothing else.
+func IsWhole(text string) bool {
+	return strings.HasPrefix(text, "${") && expression.FindString(text) == text
 }

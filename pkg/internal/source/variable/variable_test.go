@@ -1,6 +1,11 @@
 package variable
 
-import "testing"
+import (
+	"fmt"
+	"testing"
+)
+
+func isRequired(use Use) bool { return use.IsRequired }
 
 func TestOnlyWhatIsKnownIsFilled(t *testing.T) {
 	values := Values{"TYPE": "m5.large"}
@@ -19,8 +24,23 @@ func TestOnlyWhatIsKnownIsFilled(t *testing.T) {
 		if got := values.Fill(c.text); got != c.filled {
 			t.Errorf("%s gives %s", c.text, got)
 		}
-		if got := values.FillWithDefaults(c.text); got != c.withDefaults {
+		if got := values.FillExcept(c.text, isRequired); got != c.withDefaults {
 			t.Errorf("with defaults, %s gives %s", c.text, got)
+		}
+	}
+}
+
+func TestWhatATextLacks(t *testing.T) {
+	values := Values{"SET": "a", "EMPTY": ""}
+	for text, want := range map[string]string{
+		"${A} ${SET} $${B} $C":     "[{A true}]",
+		"${A:=a} ${B-b} ${C^^}":    "[{A false} {B false} {C true}]",
+		"${SET:=${A}}":             "[]",
+		"${EMPTY:=${A}}":           "[{A true}]",
+		"${SET/a/${A}} ${B:=${C}}": "[{A true} {B false} {C true}]",
+	} {
+		if got := fmt.Sprint(values.Missing(text)); got != want {
+			t.Errorf("%s lacks %s", text, got)
 		}
 	}
 }
@@ -34,7 +54,7 @@ func TestFillAllRefusesABrokenExpression(t *testing.T) {
 func FuzzTextWithNoKnownVariableStays(f *testing.F) {
 	f.Add("${A:=${B}} $${C} ${")
 	f.Fuzz(func(t *testing.T, text string) {
-		_ = Values{"A": "a"}.FillWithDefaults(text)
+		_ = Values{"A": "a"}.FillExcept(text, isRequired)
 		if got := (Values{}).Fill(text); got != text {
 			t.Errorf("%q became %q", text, got)
 		}

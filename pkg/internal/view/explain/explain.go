@@ -13,7 +13,8 @@ import (
 
 // Explanation is the output of explain.
 type Explanation struct {
-	Groups []Group `json:"groups"`
+	Groups   []Group         `json:"groups"`
+	Coverage *fleet.Coverage `json:"coverage,omitempty" jsonschema:"only for a folder"`
 }
 
 // Group is one node group.
@@ -84,7 +85,7 @@ func sourceOf(s node.Source) Source {
 
 // Groups explains groups.
 func Groups(f *fleet.Fleet) Explanation {
-	e := Explanation{Groups: []Group{}}
+	e := Explanation{Groups: []Group{}, Coverage: f.Coverage}
 	for _, g := range f.Groups {
 		out := Group{
 			Kind:         g.Declared.Kind,
@@ -113,6 +114,7 @@ func Groups(f *fleet.Fleet) Explanation {
 			out.Image = cmp.Or(g.Declared.Machine.Image.Family.Name, "unknown")
 			out.describe(g.Node)
 		}
+		out.Assumptions = append(out.Assumptions, g.Unit.Assumptions...)
 		e.Groups = append(e.Groups, out)
 	}
 	return e

@@ -31,7 +31,8 @@ const (
 type Answer struct {
 	Workloads []Workload `json:"workloads"`
 	// PassedOver names the resources that were given and not judged, with the reason.
-	PassedOver []string `json:"passedOver"`
+	PassedOver []string        `json:"passedOver"`
+	Coverage   *fleet.Coverage `json:"coverage,omitempty" jsonschema:"only for a folder"`
 
 	unfolded bool
 }
@@ -97,6 +98,7 @@ func Judge(resources []*manifest.Resource, f *fleet.Fleet, options Options) (Ans
 	}
 	targets := targetsOf(f, given.daemons, options.AsIs)
 	return Answer{
+		Coverage:   f.Coverage,
 		Workloads:  parallel.Map(given.workloads, func(w *workload) Workload { return judgeWorkload(w, targets) }),
 		PassedOver: given.passedOver,
 		unfolded:   options.Verbose,

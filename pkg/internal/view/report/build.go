@@ -45,7 +45,7 @@ func Build(f *fleet.Fleet, types *catalog.Catalog) Report {
 		rest.Features.ClusterAutoscaler != nil {
 		all = append(all, rest)
 	}
-	report := Report{Clusters: []*Cluster{}}
+	report := Report{Clusters: []*Cluster{}, Coverage: f.Coverage}
 	var groups []*NodeGroup
 	for _, inv := range all {
 		inv.finish()

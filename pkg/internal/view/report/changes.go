@@ -13,6 +13,7 @@ type Changes struct {
 	Clusters []ClusterChanges `json:"clusters"`
 	// EditedTemplates are AWSMachineTemplates whose spec changed under the same name.
 	EditedTemplates []EditedTemplate `json:"editedTemplates"`
+	Coverage        *fleet.Coverage  `json:"coverage,omitempty" jsonschema:"only for a folder"`
 }
 
 // ClusterChanges is what changed in one cluster.
@@ -45,7 +46,7 @@ type EditedTemplate struct {
 
 // Compare gives what changed from base to head.
 func Compare(base, head *fleet.Fleet, types *catalog.Catalog) Changes {
-	changes := Changes{Clusters: []ClusterChanges{}, EditedTemplates: editedTemplates(base, head)}
+	changes := Changes{Clusters: []ClusterChanges{}, EditedTemplates: editedTemplates(base, head), Coverage: head.Coverage}
 	locate := func(c *Cluster) fleet.Location { return fleet.Location{Key: c.key, File: shown(c.File)} }
 	fleet.Join(Build(base, types).Clusters, Build(head, types).Clusters, locate, func(before, after *Cluster) {
 		if c := compareClusters(before, after); len(c.Changes) > 0 || totalRows(c.TotalsBefore, c.TotalsAfter) != nil {

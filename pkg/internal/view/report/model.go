@@ -7,8 +7,9 @@ import "github.com/capa-annotator/capa-annotator/pkg/internal/model/fleet"
 
 // Report is the output of report. docs/schemas has its JSON Schema.
 type Report struct {
-	Clusters []*Cluster `json:"clusters"`
-	Totals   *Totals    `json:"totals" jsonschema:"of every cluster's node groups"`
+	Clusters []*Cluster      `json:"clusters"`
+	Totals   *Totals         `json:"totals" jsonschema:"of every cluster's node groups"`
+	Coverage *fleet.Coverage `json:"coverage,omitempty" jsonschema:"only for a folder"`
 	// Verbose keeps the evidence and what is unconfirmed in the table.
 	Verbose bool `json:"-"`
 }

@@ -83,6 +83,9 @@ func (r Report) Write(page *text.Page) {
 			page.Table([]string{"UNCONFIRMED", "WHY"}, unconfirmedRows(c.Unconfirmed))
 		}
 	}
+	if r.Coverage != nil {
+		writeUnseen(page, r.Coverage.NotSeenWhole)
+	}
 }
 
 func rows[T any](items []T, row func(T) []string) (all [][]string) {

@@ -30,4 +30,7 @@ func (c Changes) Write(page *text.Page) {
 		name := strings.TrimPrefix(shown(t.Namespace)+"/"+t.Name, "/")
 		page.Line(fmt.Sprintf(editedInPlace, name+inRoot(t.Root)))
 	}
+	if c.Coverage != nil {
+		writeUnseen(page, c.Coverage.AtStake())
+	}
 }

@@ -186,9 +186,11 @@ func (f Field) Place() finding.Place {
 // IsPlaceholder reports whether text holds a `${VAR}`, `$(VAR)` or `{{ … }}`
 // that something else has yet to fill in, or is encrypted.
 func IsPlaceholder(text string) bool {
-	isEncrypted := strings.HasPrefix(text, "ENC[AES256_GCM,") // by SOPS
-	return strings.Contains(text, "${") || strings.Contains(text, "$(") || strings.Contains(text, "{{") || isEncrypted
+	return strings.Contains(text, "${") || strings.Contains(text, "$(") || strings.Contains(text, "{{") || IsEncrypted(text)
 }
+
+// IsEncrypted reports whether SOPS has encrypted a value.
+func IsEncrypted(text string) bool { return strings.HasPrefix(text, "ENC[AES256_GCM,") }
 
 // Normalized gives a scalar as Kubernetes reads it: a bare 0100 is 64, and 20.0 is 20.
 func (f Field) Normalized() string {

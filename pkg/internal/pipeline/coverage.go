@@ -1,0 +1,126 @@
+package pipeline
+
+import (
+	"slices"
+
+	"github.com/capa-annotator/capa-annotator/pkg/internal/model/declared"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/model/fleet"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/predict/annotation"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/read"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
+)
+
+// tally counts the groups that a unit deploys.
+type tally struct{ checked, unchecked, skipped int }
+
+func (t *tally) add(other tally) {
+	t.checked += other.checked
+	t.unchecked += other.unchecked
+	t.skipped += other.skipped
+}
+
+// coversFolder reports whether the run answers for all that is deployed from some folder.
+func (job Job) coversFolder() bool { return job.Repository != nil && job.Repository.Tree.HasFolder() }
+
+// account counts a deployed group, and gives a finding if nothing vouches for its annotations. cause is why it has no node.
+func (job Job) account(u *unit, d *declared.Group, cause *finding.Finding) (tally, []finding.Finding) {
+	doubt := u.Source.Doubt()
+	switch {
+	case annotation.Skipped(d):
+		return tally{skipped: 1}, nil
+	case cause == nil && doubt == nil && u.Source.Failure == nil:
+		return tally{checked: 1}, nil
+	case job.Mode != CheckStale || !job.coversFolder() || u.Source.IsBroken() || !annotation.NeedsVerdict(d, u.settings.Annotation):
+		return tally{unchecked: 1}, nil
+	case doubt != nil:
+		unverified := findingOf(finding.AnnotationUnverified, *doubt, "the annotations of its node groups cannot be verified, since ")
+		return tally{unchecked: 1}, []finding.Finding{unverified}
+	}
+	const unknown = "its annotations cannot be verified, since its node is not known (%s)"
+	hint := cause.Kind.Code
+	if position := cause.Position(); position != "" {
+		hint += " at " + position
+	}
+	return tally{unchecked: 1}, []finding.Finding{finding.AnnotationUnverified.At(d.Place, unknown, finding.Aside("see "+hint))}
+}
+
+// answersForFiles reports whether a root has failed, so that its groups are in no build, and they may not be as its files have them.
+func answersForFiles(u *source.Unit) bool {
+	return u.IsBroken() || u.Failure != nil && u.Doubt() != nil
+}
+
+// filesAnsweredFor has the files whose groups [Job.accountForFailures] counts.
+func filesAnsweredFor(units []*unit) map[*manifest.File]bool {
+	files := map[*manifest.File]bool{}
+	for _, u := range units {
+		if answersForFiles(u.Source) {
+			for _, file := range u.Source.Files {
+				files[file] = true
+			}
+		}
+	}
+	return files
+}
+
+// accountForFailures reads the groups of each such root from its files.
+func (job Job) accountForFailures(verdicts []verdict, deployed []*read.Unit) {
+	var drafts []*read.Unit
+	of := map[*fleet.Unit]*verdict{}
+	for i, v := range verdicts {
+		if answersForFiles(v.Source) && v.Source.ShowsGroups() {
+			draft := unitOf(source.Loose(nil), v.Resources, v.settings)
+			drafts = append(drafts, draft.Unit)
+			of[draft.InFleet] = &verdicts[i]
+		}
+	}
+	if drafts == nil {
+		return
+	}
+	for _, g := range read.Drafts(drafts, deployed) {
+		v := of[g.Unit]
+		counted, findings := job.account(v.unit, g.Declared, nil)
+		v.tally.add(counted)
+		v.findings = append(v.findings, job.graderOf(v.unit).grade(findings)...)
+	}
+}
+
+// coverage is nil for a run on files or a pipe.
+func (job Job) coverage(verdicts []verdict) *fleet.Coverage {
+	if !job.coversFolder() {
+		return nil
+	}
+	c := &fleet.Coverage{NotSeenWhole: []fleet.UnseenRoot{}}
+	for _, v := range verdicts {
+		c.GroupsChecked += v.tally.checked
+		c.GroupsNotChecked += v.tally.unchecked
+		c.GroupsSkipped += v.tally.skipped
+		switch {
+		case !v.isRoot():
+			c.GroupsInFiles += v.tally.checked
+		case v.tally.checked > 0:
+			c.Roots++
+		}
+		if p, matters := v.hindrance(); p != nil {
+			root := fleet.UnseenRoot{Root: v.Source.Name, File: p.Place.Resource.File, Line: p.Place.Line, Reason: p.Reason, MayHoldGroups: matters}
+			c.NotSeenWhole = append(c.NotSeenWhole, root)
+		}
+	}
+	return c
+}
+
+// hindrance gives the weightiest reason that a root was not seen whole, or nil. A value that no group lacks is none.
+func (v verdict) hindrance() (p *source.Problem, matters bool) {
+	u := v.Source
+	if u.Failure != nil {
+		return u.Failure, u.ShowsGroups()
+	}
+	isSeenAnyway := func(gap source.Gap) bool { return gap.Effect == source.HidesValues && !v.matters(gap) }
+	gaps := slices.DeleteFunc(slices.Clone(u.Gaps), isSeenAnyway)
+	if len(gaps) == 0 {
+		return nil, false
+	}
+	i := slices.IndexFunc(gaps, v.matters)
+	return &gaps[max(i, 0)].Problem, i >= 0
+}

@@ -1,0 +1,134 @@
+package helm
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/source/chart"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/source/variable"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
+)
+
+// Flux installs a chart into a real cluster, with real secrets. Where we lack those, we render it again
+// with other answers. If a node then differs, it is not known.
+
+// probe is another way in which the chart may be rendered, and what stands behind that.
+type probe struct {
+	chart.Release
+	cause string
+}
+
+// servedAPIs are those that any cluster which takes a node group serves.
+func servedAPIs(needs chart.Needs) (served, others []string) {
+	for _, api := range needs.APIs {
+		if flag := "--api-versions=" + api; source.IsNodeKind(strings.Split(api, "/")[0], "") {
+			served = append(served, flag)
+		} else {
+			others = append(others, flag)
+		}
+	}
+	return served, others
+}
+
+func probesOf(release chart.Release, needs chart.Needs, given values) (probes []probe) {
+	withFlags := func(cause string, flags ...string) {
+		other := release
+		other.Flags = slices.Concat(release.Flags, flags)
+		probes = append(probes, probe{Release: other, cause: cause})
+	}
+	if _, others := servedAPIs(needs); others != nil {
+		withFlags("the APIs that its cluster serves", others...)
+	}
+	if needs.Version {
+		withFlags("its cluster's version", "--kube-version=1.20.0")
+		withFlags("its cluster's version", "--kube-version=1.99.0")
+	}
+	if needs.History {
+		withFlags("whether it is installed already", "--is-upgrade")
+	}
+	if !hasUnknown(given) {
+		return probes
+	}
+	for _, standIn := range []any{nil, false} {
+		other := release
+		other.Values, _ = json.Marshal(replacing(given, func(string) any { return standIn }))
+		probes = append(probes, probe{Release: other, cause: "a value that is not known; give it with --var"})
+	}
+	return probes
+}
+
+func isUnknown(text string) bool { return variable.IsWhole(text) || manifest.IsEncrypted(text) }
+
+func hasUnknown(given values) (has bool) {
+	replacing(given, func(string) any {
+		has = true
+		return nil
+	})
+	return has
+}
+
+// replacing copies values, with something else for each that is not known. For nil, its key is left out.
+func replacing(value any, replace func(unknown string) any) any {
+	switch value := value.(type) {
+	case values:
+		copied := values{}
+		for key, item := range value {
+			if replaced := replacing(item, replace); replaced != nil || item == nil {
+				copied[key] = replaced
+			}
+		}
+		return copied
+	case []any:
+		copied := make([]any, len(value))
+		for i, item := range value {
+			copied[i] = replacing(item, replace)
+		}
+		return copied
+	case string:
+		if isUnknown(value) {
+			return replace(value)
+		}
+	}
+	return value
+}
+
+// checkProbes passes over one that fails, since the real install would then change nothing.
+func (r *release) checkProbes(probes []probe, rendered *manifest.File) {
+	for _, p := range probes {
+		other, err := r.Builder.Charts.Render(p.Job())
+		if err == nil && !slices.EqualFunc(ofNodes(rendered), ofNodes(other), agree) {
+			r.doubt("the node groups of the chart %s depend on %s", r.chart.Title, p.cause)
+			return
+		}
+	}
+}
+
+// firstThatRenders shows which groups a chart has, though not their nodes. It may give nil.
+func (r *release) firstThatRenders(probes []probe) *manifest.File {
+	for _, p := range probes {
+		if rendered, err := r.Builder.Charts.Render(p.Job()); err == nil {
+			return rendered
+		}
+	}
+	return nil
+}
+
+func ofNodes(file *manifest.File) []*manifest.Resource {
+	return slices.DeleteFunc(slices.Clone(file.Resources), func(r *manifest.Resource) bool { return !source.IsOfNodes(r) })
+}
+
+func agree(ours, other *manifest.Resource) bool { return fieldsAgree(ours.Root(), other.Root()) }
+
+// fieldsAgree takes any value where ours has a placeholder, since that shows for itself what is not known.
+func fieldsAgree(ours, other manifest.Field) bool {
+	switch {
+	case ours.IsList() && other.IsList():
+		return slices.EqualFunc(ours.Items(), other.Items(), fieldsAgree)
+	case ours.IsMap() && other.IsMap():
+		differs := func(key string) bool { return !fieldsAgree(ours.Get(key), other.Get(key)) }
+		return !slices.ContainsFunc(slices.AppendSeq(slices.Collect(ours.Keys()), other.Keys()), differs)
+	}
+	return manifest.IsPlaceholder(ours.Text()) || ours.Equal(other)
+}

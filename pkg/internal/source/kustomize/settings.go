@@ -1,0 +1,81 @@
+package kustomize
+
+import (
+	"cmp"
+	"slices"
+
+	"sigs.k8s.io/kustomize/api/types"
+
+	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
+)
+
+// A deployer puts its own settings into a layer with these.
+
+// Names are the settings that rename a build's resources. An empty one changes nothing.
+type Names struct{ Namespace, Prefix, Suffix string }
+
+// Rename replaces the kustomization's own settings.
+func (l *Layer) Rename(names Names) {
+	l.spec.Namespace = cmp.Or(names.Namespace, l.spec.Namespace)
+	l.spec.NamePrefix = cmp.Or(names.Prefix, l.spec.NamePrefix)
+	l.spec.NameSuffix = cmp.Or(names.Suffix, l.spec.NameSuffix)
+}
+
+// AddResources takes paths from the layer's folder.
+func (l *Layer) AddResources(entries []string) {
+	l.spec.Resources = slices.Concat(l.spec.Resources, l.localEntries(entries, &l.includes, source.HidesResources))
+}
+
+// AddComponents takes paths from the layer's folder.
+func (l *Layer) AddComponents(entries []string) {
+	l.spec.Components = slices.Concat(l.spec.Components, l.localComponents(entries))
+}
+
+// AddPatches takes entries that have a patch and maybe a target. isWritable says that ours could be written anew.
+func (l *Layer) AddPatches(entries []manifest.Field, isWritable bool) error {
+	for _, entry := range entries {
+		var given types.Patch
+		if err := entry.Decode(&given); err != nil {
+			return errorAt(entry, err)
+		}
+		isOurs := source.IsGeneratedText(given.Patch)
+		inline := types.Patch{Patch: given.Patch, Target: given.Target}
+		l.added = append(l.added, appliedPatch{Patch: inline, regenerable: isOurs && isWritable})
+		if !isOurs {
+			l.patches = append(l.patches, entry)
+		}
+	}
+	return nil
+}
+
+// AddOlderPatches takes a deployer's lists of patches that are not text: whole resources, and operations with a target.
+func (l *Layer) AddOlderPatches(merges, operations []manifest.Field) error {
+	for _, merge := range merges {
+		l.spec.PatchesStrategicMerge = append(slices.Clip(l.spec.PatchesStrategicMerge), types.PatchStrategicMerge(merge.JSON())) //nolint:staticcheck // as Flux does
+		l.signs.groups = l.signs.groups || source.PatchShowsGroups(merge.JSON())
+	}
+	for _, entry := range operations {
+		patch := types.Patch{Patch: string(entry.Get("patch").JSON())}
+		if err := entry.Get("target").Decode(&patch.Target); err != nil {
+			return errorAt(entry, err)
+		}
+		l.spec.PatchesJson6902 = append(slices.Clip(l.spec.PatchesJson6902), patch) //nolint:staticcheck // as Flux does
+		l.signs.groups = l.signs.groups || source.PatchShowsGroups(entry.JSON())
+	}
+	l.AddValues(slices.Concat(merges, operations)...)
+	return nil
+}
+
+func errorAt(field manifest.Field, err error) error {
+	at := field.Place()
+	return &manifest.Error{File: at.Resource.File, Line: at.Line, Err: err}
+}
+
+// EditImages changes the kustomization's list of images.
+func (l *Layer) EditImages(edit func([]types.Image) []types.Image) {
+	l.spec.Images = edit(slices.Clone(l.spec.Images))
+}
+
+// AddValues names fields that the build's values may come from, so that findings can land there.
+func (l *Layer) AddValues(fields ...manifest.Field) { l.values = append(l.values, fields...) }

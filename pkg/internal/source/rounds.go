@@ -1,0 +1,128 @@
+package source
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/capa-annotator/capa-annotator/pkg/internal/parallel"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
+)
+
+// A deployer may read what any other root builds, however deep that is. So the search goes in rounds, each with the
+// answers of the one before, until none changes. A root is built again only if its own answers have changed.
+
+// rounds is what a search keeps from one round to the next.
+type rounds struct {
+	Search
+	draft *Draft
+	// last is the round before, or nil.
+	last *graph
+	// earlier is the index of the rounds that misjudged a source, and earlierRoots what they built.
+	earlier      index
+	earlierRoots []*Unit
+	// builds has each root as it has been built so far.
+	builds  map[buildKey][]*Unit
+	remotes parallel.Memo[string, remotes]
+	// wanted has the names that deployers have asked for.
+	wanted map[string]bool
+}
+
+// mostRounds ends a search in which a root feeds on its own output.
+const mostRounds = 20
+
+// settled gives the last round. What misjudged a source stays as evidence, so a root that pins its own cannot go back and forth.
+func (s Search) settled() *graph {
+	r := &rounds{Search: s, draft: &Draft{Regenerate: s.Regenerate}, earlier: index{}, builds: map[buildKey][]*Unit{}, wanted: map[string]bool{}}
+	if s.before != nil {
+		r.resume(s.before, s.untouched)
+	}
+	for round := 1; ; round++ {
+		g := &graph{rounds: r, index: index{}, known: map[*manifest.Resource][]*lead{}, followed: map[*manifest.Resource]bool{}}
+		g.findAll()
+		misled := slices.DeleteFunc(slices.Clone(g.leads), func(l *lead) bool { return g.confirms(l, l.answers) })
+		wantsMore := g.noteWants()
+		switch {
+		case round == mostRounds:
+			for _, u := range unitsOf(misled) {
+				u.Lack(ChangesNodes, At(u.Place, "what it reads from its cluster depends on its own output, and does not settle"))
+			}
+			return g
+		case len(misled) > 0 || wantsMore:
+		case slices.ContainsFunc(g.leads, (*lead).isMisjudged):
+			r.keepAsEvidence(g)
+		default:
+			return g
+		}
+		r.last = g
+		r.keepBuilds(g.built)
+	}
+}
+
+// resume starts from the end of a search of the same repository, before some writes.
+func (r *rounds) resume(before *graph, untouched []*Unit) {
+	r.last = before
+	r.keepBuilds(untouched)
+	for name := range before.wanted {
+		r.wanted[name] = true
+	}
+}
+
+func (r *rounds) keepBuilds(units []*Unit) {
+	for _, u := range units {
+		r.keepBuilds(u.superseded)
+		if !u.isPassedOver {
+			r.builds[u.buildKey()] = append(r.builds[u.buildKey()], u)
+		}
+	}
+}
+
+func (r *rounds) keepAsEvidence(g *graph) {
+	r.earlierRoots = append(r.earlierRoots, g.built...)
+	for key, resources := range g.index {
+		r.earlier[key] = append(r.earlier[key], resources...)
+	}
+}
+
+// noteWants reports whether a root that was passed over may make something that a deployer has asked for.
+func (g *graph) noteWants() bool {
+	known := len(g.wanted)
+	for _, l := range g.leads {
+		for q := range l.answers {
+			g.wanted[q.name] = true
+		}
+	}
+	return len(g.wanted) > known && slices.ContainsFunc(g.built, func(u *Unit) bool { return u.isPassedOver && g.needs(u) })
+}
+
+// needs reports whether a root is worth building.
+func (r *rounds) needs(u *Unit) bool {
+	if !u.IsIdle {
+		return true
+	}
+	for name := range r.wanted {
+		isStem := func(stem string) bool { return strings.Contains(name, stem) }
+		if slices.ContainsFunc(u.Makes, isStem) {
+			return true
+		}
+	}
+	return false
+}
+
+// confirms reports whether a round, as far as it has come, would give a lead these answers.
+func (g *graph) confirms(l *lead, given answers) bool {
+	for q, answer := range given {
+		if !readAlike(g.lookUp(l, q), answer) {
+			return false
+		}
+	}
+	return true
+}
+
+// lookUp does not take a resource as its file has it if a root that would have patched it has failed.
+func (g *graph) lookUp(l *lead, q query) *manifest.Resource {
+	found := g.index.nearest(q, located{Resource: l.Resource, unit: l.parent})
+	if found == nil || found.Kind != "Secret" && (Evidence{graph: g, lead: l}).MayBePatched(found) {
+		return nil
+	}
+	return found
+}
