@@ -24,8 +24,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"group": func(s *testscript.TestScript, _ bool, args []string) {
-				s.Check(os.MkdirAll(filepath.Dir(s.MkAbs(args[2])), 0o755))
-				s.Check(os.WriteFile(s.MkAbs(args[2]), []byte(group(args[0], "instanceType: "+args[1], "KubeadmConfigTemplate", "")), 0o644))
+				writeIn(s, args[2], group(args[0], "instanceType: "+args[1], "KubeadmConfigTemplate", ""))
 			},
 			"exits": func(s *testscript.TestScript, _ bool, args []string) {
 				code := 0
@@ -40,16 +39,33 @@ func TestScripts(t *testing.T) {
 	})
 }
 
-// Each case is a fault that users met, with the right result.
+// Each case is a fault that users met, with the right result. `workers FILE TYPE` writes an autoscaled
+// group and its template, and `chart-workers` the same with no namespace.
 func TestCases(t *testing.T) {
 	withKustomize(t)
+	workers := read(t, inRepository("testdata", "workers.yaml"))
+	commands := map[string]func(*testscript.TestScript, bool, []string){
+		"workers":       writing(workers),
+		"chart-workers": writing(strings.ReplaceAll(workers, "  namespace: default\n", "")),
+	}
 	areas, err := os.ReadDir(inRepository("testdata", "cases"))
 	must(t, err)
 	for _, area := range areas {
 		t.Run(area.Name(), func(t *testing.T) {
-			testscript.Run(t, testscript.Params{Dir: inRepository("testdata", "cases", area.Name()), Condition: isMissing})
+			testscript.Run(t, testscript.Params{Dir: inRepository("testdata", "cases", area.Name()), Condition: isMissing, Cmds: commands})
 		})
 	}
+}
+
+func writing(manifests string) func(*testscript.TestScript, bool, []string) {
+	return func(s *testscript.TestScript, _ bool, args []string) {
+		writeIn(s, args[0], strings.ReplaceAll(manifests, "TYPE", args[1]))
+	}
+}
+
+func writeIn(s *testscript.TestScript, name, text string) {
+	s.Check(os.MkdirAll(filepath.Dir(s.MkAbs(name)), 0o755))
+	s.Check(os.WriteFile(s.MkAbs(name), []byte(text), 0o644))
 }
 
 // isMissing answers [missing:PROGRAM]. In CI nothing is, so that a case fails where it would skip.
