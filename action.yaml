@@ -2,13 +2,13 @@ name: capa-annotator check
 description: Put what would stop a node group from launching or scaling on the pull request's lines.
 inputs:
   paths:
-    description: Files and folders to check, one to a line.
+    description: Files and folders to check, one to a line. The action fails if there is none.
     default: .
   config:
     description: A function config.
     default: ""
   stale:
-    description: Also fail on annotations that would change.
+    description: Also fail on annotations that would change, or that cannot be verified.
     default: "false"
   strict:
     description: Fail on warnings too.
@@ -26,7 +26,7 @@ runs:
   - name: build
     shell: bash
     run: go -C "$GITHUB_ACTION_PATH" build -o "$RUNNER_TEMP/capa-annotator" ./fn/capa-annotator
-  - name: check
+  - name: summarise and check
     shell: bash
     env:
       PATHS: ${{ inputs.paths }}
@@ -34,8 +34,33 @@ runs:
       STALE: ${{ inputs.stale }}
       STRICT: ${{ inputs.strict }}
       HELM: ${{ inputs.enable-helm }}
+      BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
     run: |
       paths=()
-      while IFS= read -r path; do [ -z "$path" ] || paths+=("$path"); done <<<"$PATHS"
-      "$RUNNER_TEMP/capa-annotator" check -o github --stale="$STALE" --strict="${STRICT:-false}" \
-        --enable-helm="${HELM:-false}" --config="$CONFIG" -- "${paths[@]}"
+      while read -r path; do [ -z "$path" ] || paths+=("$path"); done <<<"${PATHS//$'\r'/}"
+      if [ "${#paths[@]}" = 0 ]; then
+        echo "::error title=capa-annotator::The input paths is empty, so nothing would be checked. Name the repository's root, as . does."
+        exit 2
+      fi
+      run() { "$RUNNER_TEMP/capa-annotator" --enable-helm="${HELM:-false}" --config="$CONFIG" "$@"; }
+
+      # The base is checked out beside the workspace, with the same paths. One that is new has an empty folder there.
+      summarise() {
+        local base path bases=()
+        git cat-file -e "$BASE^{commit}" 2>/dev/null || git fetch --quiet --no-tags --depth=1 origin "$BASE" || return
+        base=$(mktemp -d "$RUNNER_TEMP/base.XXXXXX")
+        git worktree add --quiet --detach "$base" "$BASE" || return
+        for path in "${paths[@]}"; do
+          path=$base/$(git rev-parse --show-prefix)${path#"$PWD"}
+          [ -e "$path" ] || mkdir -p "$path"
+          bases+=("--base=$path")
+        done
+        run report -o markdown "${bases[@]}" -- "${paths[@]}" >>"$GITHUB_STEP_SUMMARY" 2>/dev/null
+        local status=$?
+        git worktree remove --force "$base"
+        [ "$status" -le 1 ]
+      }
+      if [ -n "${BASE:-}" ] && ! summarise; then
+        echo "::warning title=capa-annotator::The pull request's base could not be read, so the job's summary lacks the change in compute."
+      fi
+      run check -o github --stale="$STALE" --strict="${STRICT:-false}" -- "${paths[@]}"

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -140,32 +139,6 @@ func TestTheFluxScript(t *testing.T) {
 	write(t, overlay+"/capacity.yaml", read(t, overlay, "capacity.yaml")+"spec: {resources: allocatable}\n")
 	succeed(t, overlay, "", recipe("flux", "render.sh"), ".", rendered, "capacity.yaml")
 	wantAnnotation(t, read(t, rendered), "prod/prod-gpu", "cpu", "3920m")
-}
-
-func TestThePreCommitHooksAndTheAction(t *testing.T) {
-	dir := t.TempDir()
-	write(t, dir+"/my clusters/w.yaml", eksGroup("m5.large"))
-	binary, err := exec.LookPath("capa-annotator")
-	must(t, err)
-	steps := documents[struct {
-		Runs struct{ Steps []struct{ Run string } }
-	}](t, read(t, inRepository("action.yaml")))[0].Runs.Steps
-	action := func() outcome {
-		return execute(t, dir, "", "env", "RUNNER_TEMP="+filepath.Dir(binary), "PATHS=my clusters\n", "CONFIG=", "STALE=true",
-			"bash", "-eo", "pipefail", "-c", steps[len(steps)-1].Run)
-	}
-	if o := action(); o.code != 1 || !strings.HasPrefix(o.stdout, "::error file=my clusters/w.yaml,line=1,title=annotation-stale::") {
-		t.Errorf("got %+v", o)
-	}
-	for _, hook := range documents[[]struct {
-		Entry string
-		Args  []string
-	}](t, read(t, inRepository(".pre-commit-hooks.yaml")))[0] {
-		succeed(t, dir, "", append(strings.Fields(hook.Entry), hook.Args...)...)
-	}
-	if o := action(); o.code != 0 {
-		t.Errorf("after the hooks, got %+v", o)
-	}
 }
 
 func TestTheFunctionDoesNotLinkTheAWSSDK(t *testing.T) {

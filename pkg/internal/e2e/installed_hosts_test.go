@@ -72,4 +72,12 @@ func TestIntegrationPreCommitBuildsAndRunsTheHooks(t *testing.T) {
 	if o := stageAndRun("capa-annotator-check"); o.code != 1 || !strings.Contains(o.stdout, `did you mean "m5.large"?`) {
 		t.Errorf("a misspelt type gave %+v", o)
 	}
+	write(t, dir+"/clusters/kustomization.yaml", "resources: [w.yaml, gone.yaml]\n")
+	write(t, dir+"/clusters/gone.yaml", "")
+	write(t, dir+"/clusters/w.yaml", eksGroup("m5.large"))
+	commitAll(t, dir)
+	succeed(t, dir, "", "git", "rm", "--quiet", "clusters/gone.yaml")
+	if o := stageAndRun("capa-annotator-check"); o.code != 1 || !strings.Contains(o.stdout, "gone.yaml does not exist") {
+		t.Errorf("a commit that only deletes gave %+v", o)
+	}
 }
