@@ -18,7 +18,7 @@ const fleetClusters = 1250
 
 func main() {
 	if len(os.Args) < 2 {
-		log.Fatal("usage: bench FOLDER [ResourceList|stream|shapes|overlays]...")
+		log.Fatal("usage: bench FOLDER [ResourceList|stream|shapes|overlays|repositories]...")
 	}
 	b := bench{folder: os.Args[1]}
 	parts := map[string]func() error{
@@ -26,10 +26,11 @@ func main() {
 		"stream":       func() error { return b.compare("stream") },
 		"shapes":       b.compareShapes,
 		"overlays":     b.compareOverlays,
+		"repositories": b.compareRepositories,
 	}
 	names := os.Args[2:]
 	if len(names) == 0 {
-		names = []string{"ResourceList", "stream", "shapes", "overlays"}
+		names = []string{"ResourceList", "stream", "shapes", "overlays", "repositories"}
 	}
 	fmt.Printf("%s/%s, %d cores, %s\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version())
 	for _, name := range names {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 )
 
@@ -19,24 +18,13 @@ patches:
 
 // writeOverlays makes a repository that is up to date, and gives the trial that checks it.
 func (b *bench) writeOverlays(count int) (trial, error) {
-	folder := filepath.Join(b.folder, fmt.Sprint("overlays-", count))
-	filler := strings.NewReplacer("NAME", "demo", "TYPE1", "m5.large", "TYPE2", "c5.large")
-	files := map[string]string{
-		"base/kustomization.yaml": "resources: [cluster.yaml]\n",
-		"base/cluster.yaml":       filler.Replace(cluster),
-	}
+	all := files{"base/kustomization.yaml": "resources: [cluster.yaml]\n", "base/cluster.yaml": oneCluster()}
 	for i := range count {
-		files[fmt.Sprintf("o%d/kustomization.yaml", i)] = overlay
+		all[fmt.Sprintf("o%d/kustomization.yaml", i)] = overlay
 	}
-	err := os.RemoveAll(folder)
-	for name, text := range files {
-		path := filepath.Join(folder, name)
-		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o750), os.WriteFile(path, []byte(text), 0o600))
-	}
-	check := b.built(fmt.Sprint("check --stale on ", count), "capa-annotator")
-	err = errors.Join(err, exec.Command(check.command[0], "annotate", "-w", folder).Run())
-	check.command = append(check.command, "check", "--stale", folder)
-	return trial{program: check, input: os.DevNull, repeats: 1}, err
+	folder, err := b.writeRepository(fmt.Sprint("overlays-", count), all)
+	check := b.checking(fmt.Sprint("check --stale on ", count), "--stale", folder)
+	return check, errors.Join(err, exec.Command(check.command[0], "annotate", "-w", folder).Run())
 }
 
 func (b *bench) compareOverlays() error {

@@ -22,7 +22,7 @@ func (t *tally) add(other tally) {
 }
 
 // coversFolder reports whether the run answers for all that is deployed from some folder.
-func (job Job) coversFolder() bool { return job.Repository != nil && job.Repository.Tree.HasFolder() }
+func (job Job) coversFolder() bool { return job.Repository != nil && job.Repository.Tree.NamesFolder() }
 
 // account counts a deployed group, and gives a finding if nothing vouches for its annotations. cause is why it has no node.
 func (job Job) account(u *unit, d *declared.Group, cause *finding.Finding) (tally, []finding.Finding) {

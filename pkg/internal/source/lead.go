@@ -99,8 +99,8 @@ func (g *graph) informant() *graph { return cmp.Or(g.last, g) }
 
 func (g *graph) newUnit(root Root, l *lead) *Unit {
 	u := &Unit{Root: root, Outline: root.Outline(), declaration: l.Declaration, parent: l.parent}
-	u.Home = cmp.Or(u.Folder, RealPath(u.Place.Resource.File))
-	u.scope = g.Tree.stableName(filepath.Dir(RealPath(u.Ancestor().Place.Resource.File)))
+	u.Home = cmp.Or(u.Folder, g.Tree.Real(u.Place.Resource.File))
+	u.scope = g.Tree.stableName(filepath.Dir(g.Tree.Real(u.Ancestor().Place.Resource.File)))
 	u.route = l.route()
 	// Each cluster of a repository may have a resource of this name.
 	u.ID = u.scope

@@ -12,7 +12,7 @@ import (
 // with gives the tree as some writes would leave it. Nothing is stored.
 func (t *Tree) with(w Writes) (*Tree, error) {
 	next := &Tree{
-		Ignored: t.Ignored, folders: t.folders, tops: t.tops, common: t.common, working: t.working,
+		Ignored: t.Ignored, folders: t.folders, tops: t.tops, common: t.common, working: t.working, disk: t.disk,
 		found: maps.Clone(t.found), staged: map[string][]byte{}, stagedIn: map[string]bool{},
 	}
 	for file, edits := range splice.ByFile(w.Edits) {

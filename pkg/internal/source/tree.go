@@ -23,6 +23,7 @@ type Tree struct {
 	// common holds all that was named.
 	common     string
 	working    string
+	disk       *disk
 	found      map[string]*manifest.File
 	files      parallel.Memo[string, parsedFile]
 	submodules parallel.Memo[string, bool]
@@ -39,10 +40,10 @@ type parsedFile struct {
 
 // NewTree takes the paths that a command names, and the files that were read there.
 func NewTree(paths []string, files []*manifest.File) *Tree {
-	t := &Tree{working: RealPath("."), found: map[string]*manifest.File{}}
+	t := &Tree{working: RealPath("."), disk: &disk{}, found: map[string]*manifest.File{}}
 	for _, file := range files {
 		if isRegular(file.Name) { // and not a pipe
-			file.Path = RealPath(file.Name)
+			file.Path = t.Real(file.Name)
 			t.found[file.Path] = file
 		}
 	}
@@ -75,8 +76,8 @@ func (t *Tree) topOf(folder string) string {
 // Top is the root of the repository, or of the first if the paths lie in several.
 func (t *Tree) Top() string { return t.tops[0] }
 
-// HasFolder reports whether the command names a folder, and so answers for all that is deployed from there.
-func (t *Tree) HasFolder() bool { return t != nil && t.folders != nil }
+// NamesFolder reports whether the command names a folder, and so answers for all that is deployed from there.
+func (t *Tree) NamesFolder() bool { return t != nil && t.folders != nil }
 
 // Contains reports whether a path lies in the repository, and so may be read.
 func (t *Tree) Contains(path string) bool { return holderOf(t.tops, path) != "" }
@@ -111,15 +112,15 @@ func (t *Tree) IsInput(file *manifest.File) bool {
 // TopFor gives the root from which a file's path is meant. Where git marks none, the folder
 // that the command names is the likelier one.
 func (t *Tree) TopFor(file, path string) string {
-	file = RealPath(file)
+	file = t.Real(file)
 	top := cmp.Or(holderOf(t.tops, file), t.Top())
 	candidates := []string{holderOf(t.folders, file), top}
 	if isGitRoot(top) {
 		slices.Reverse(candidates)
 	}
 	for _, folder := range candidates {
-		found := RealPath(filepath.Join(folder, path))
-		if folder != "" && Exists(found) && t.Contains(found) {
+		found := t.Real(filepath.Join(folder, path))
+		if folder != "" && t.Has(found) && t.Contains(found) {
 			return folder
 		}
 	}

@@ -53,7 +53,7 @@ type Options struct {
 func For(tree *source.Tree, options Options, rendered *chart.Outputs) []source.Deployer {
 	charts := chart.Renderer{Tree: tree, Enabled: options.Helm, Wants: options.wants(), Outputs: rendered}
 	builder := &kustomize.Builder{Tree: tree, Charts: charts}
-	setting := flux.Setting{Builder: builder, Vars: options.Vars, Ignores: &flux.Ignores{}}
+	setting := flux.Setting{Builder: builder, Vars: options.Vars, Artifacts: &flux.Artifacts{}}
 	return []source.Deployer{builder, charts, flux.Deployer{Setting: setting}, helm.Deployer{Setting: setting}}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/fluxcd/pkg/sourceignore/gitignore"
 
+	"github.com/capa-annotator/capa-annotator/pkg/internal/parallel"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
@@ -21,6 +22,18 @@ type Artifact struct {
 	// spec is the GitRepository's, if the repository has that.
 	spec    manifest.Field
 	ignored gitignore.Matcher
+	lacks   parallel.Memo[string, string]
+}
+
+// Artifacts has one for each source of a repository.
+type Artifacts struct {
+	made        parallel.Memo[artifactKey, *Artifact]
+	ignoreFiles parallel.Memo[string, func() []ignoreFile]
+}
+
+type artifactKey struct {
+	top        string
+	repository *manifest.Resource
 }
 
 // fileFields are those of a GitRepository that say which files it serves.
@@ -33,17 +46,23 @@ func sameFiles(a, b *manifest.Resource) bool {
 // artifactOf takes a GitRepository or nil, and a path that the object wants of it.
 func (o *Object) artifactOf(repository *manifest.Resource, wanted string) *Artifact {
 	tree := o.Builder.Tree
-	a := &Artifact{tree: tree, top: tree.TopFor(o.Resource.InFile().File, wanted)}
+	key := artifactKey{top: tree.TopFor(o.Resource.InFile().File, wanted), repository: repository}
+	a := o.Artifacts.made.Get(key, func(artifactKey) *Artifact {
+		made := &Artifact{tree: tree, top: key.top}
+		if repository != nil {
+			made.spec = repository.Get("spec")
+		}
+		made.ignored = o.Artifacts.matcherFor(made)
+		return made
+	})
 	if repository != nil {
-		a.spec = repository.Get("spec")
 		o.CheckFields(repository)
 	}
 	for _, folder := range a.spec.Get("sparseCheckout").Items() {
-		if !source.Exists(a.Path(folder.Text())) {
+		if !a.tree.Has(a.Path(folder.Text())) {
 			o.Faults.Fail(folder.Place(), "%s does not exist, so Flux fetches nothing", folder.Text())
 		}
 	}
-	a.ignored = o.Ignores.matcherFor(a)
 	return a
 }
 
@@ -53,18 +72,20 @@ func (a *Artifact) Path(written string) string {
 }
 
 // Lacks says why Flux does not get a file of the tree, or is "". A folder is there for as long as it may hold one that it gets.
-func (a *Artifact) Lacks(at string) string {
+func (a *Artifact) Lacks(at string) string { return a.lacks.Get(at, a.whyLacks) }
+
+func (a *Artifact) whyLacks(at string) string {
 	if a.isLinked(at) {
 		return a.leftOut(at, "Flux drops symbolic links")
 	}
-	if !source.Within(a.top, at) || source.IsFolder(at) {
+	if !source.Within(a.top, at) || a.tree.IsFolder(at) {
 		return ""
 	}
 	return a.filters(at, false)
 }
 
 func (a *Artifact) isLinked(at string) bool {
-	return source.Within(a.top, at) && source.RealPath(at) != at
+	return source.Within(a.top, at) && a.tree.Real(at) != at
 }
 
 func (a *Artifact) filters(at string, isFolder bool) string {

@@ -34,7 +34,7 @@ func (d Deployer) Roots(declaration source.Declaration) []source.Root {
 	path := o.Spec().Get("path")
 	origin := o.OriginOf(o.Spec().Get("sourceRef"), path.Text())
 	folder := origin.Path(path.Text())
-	isHere := source.IsFolder(folder) && o.Builder.Tree.Contains(source.RealPath(folder))
+	isHere := o.Builder.Tree.IsFolder(folder) && o.Builder.Tree.Contains(o.Builder.Tree.Real(folder))
 	switch {
 	case !origin.IsOurs():
 		showsGroups := func() bool {
@@ -60,7 +60,7 @@ type root struct {
 
 // rootIn fails for a folder that Flux does not get. It then has what the tree holds, which shows whether that matters.
 func (o *Object) rootIn(folder string, artifact *Artifact) *root {
-	found := &scan{tree: o.Builder.Tree, top: source.RealPath(folder)}
+	found := &scan{tree: o.Builder.Tree, top: o.Builder.Tree.Real(folder)}
 	found.lacks = func(path string) bool { return artifact.Lacks(path) != "" }
 	if why := artifact.lacksFolder(folder); why != "" {
 		o.Faults.FailFor(source.Shared(o.Spec().Get("path").Place(), "%s", why))

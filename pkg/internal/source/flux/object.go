@@ -11,9 +11,8 @@ import (
 type Setting struct {
 	Builder *kustomize.Builder
 	// Vars stand in for the variables that the repository gives no value.
-	Vars variable.Values
-	// Ignores keeps the repository's .sourceignore files, which are looked for once.
-	Ignores *Ignores
+	Vars      variable.Values
+	Artifacts *Artifacts
 }
 
 // Object is a resource that one of Flux's controllers acts on. It collects the faults that are met in reading it.

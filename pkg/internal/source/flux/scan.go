@@ -1,7 +1,6 @@
 package flux
 
 import (
-	"os"
 	"path/filepath"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
@@ -22,13 +21,12 @@ type scan struct {
 }
 
 func (s *scan) hasKustomization(folder string) bool {
-	path := kustomize.FileIn(folder)
+	path := kustomize.FileIn(s.tree, folder)
 	return path != "" && !s.lacks(path)
 }
 
 func (s *scan) addFolder(prefix string) {
-	children, _ := os.ReadDir(filepath.Join(s.top, prefix)) // the search for files has reported any error
-	for _, child := range children {
+	for _, child := range s.tree.Children(filepath.Join(s.top, prefix)) {
 		entry := prefix + child.Name()
 		path := filepath.Join(s.top, entry)
 		switch extension := filepath.Ext(entry); {
@@ -38,7 +36,7 @@ func (s *scan) addFolder(prefix string) {
 		case child.IsDir():
 			s.addFolder(entry + "/")
 		case (extension == ".yaml" || extension == ".yml") && !s.lacks(path):
-			s.addFile(entry, source.RealPath(path))
+			s.addFile(entry, s.tree.Real(path))
 		}
 	}
 }

@@ -12,14 +12,8 @@ import (
 	"github.com/fluxcd/pkg/sourceignore"
 	"github.com/fluxcd/pkg/sourceignore/gitignore"
 
-	"github.com/capa-annotator/capa-annotator/pkg/internal/parallel"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
 )
-
-// Ignores has the .sourceignore files below each folder that Flux takes for the repository's root.
-type Ignores struct {
-	files parallel.Memo[string, func() []ignoreFile]
-}
 
 type ignoreFile struct {
 	steps    []string
@@ -27,8 +21,8 @@ type ignoreFile struct {
 }
 
 // matcherFor puts the source's own patterns last. Flux's defaults apply only if the user has none at all.
-func (i *Ignores) matcherFor(a *Artifact) gitignore.Matcher {
-	found := i.files.Get(a.top, func(top string) func() []ignoreFile {
+func (all *Artifacts) matcherFor(a *Artifact) gitignore.Matcher {
+	found := all.ignoreFiles.Get(a.top, func(top string) func() []ignoreFile {
 		return sync.OnceValue(func() []ignoreFile { return findIgnoreFiles(a.tree, top) })
 	})
 	var patterns []gitignore.Pattern

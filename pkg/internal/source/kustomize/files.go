@@ -18,9 +18,9 @@ func IsKustomization(path string) bool {
 }
 
 // FileIn gives the path of a folder's kustomization, or "".
-func FileIn(folder string) string {
+func FileIn(tree *source.Tree, folder string) string {
 	for _, name := range konfig.RecognizedKustomizationFileNames() {
-		if path := filepath.Join(folder, name); source.Exists(path) {
+		if path := filepath.Join(folder, name); tree.Has(path) {
 			return path
 		}
 	}

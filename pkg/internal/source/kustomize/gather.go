@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
 
@@ -68,7 +67,7 @@ func (s *Stack) visit(path string, isPlugin bool, trail []*Layer) (runsFunction 
 	}
 	file, err := s.builder.Tree.Parse(path)
 	if err != nil {
-		if !source.IsFolder(path) { // for that, kustomize has the better message
+		if !s.builder.Tree.IsFolder(path) { // for that, kustomize has the better message
 			s.FailOn(err)
 		}
 		s.signs.add(s.builder.signsOfText(path))
@@ -99,7 +98,7 @@ func (s *Stack) checkPatches(l *Layer) {
 	}
 	for _, entry := range l.patches {
 		path := patchPath(l.folder, entry)
-		if path != "" && !source.Exists(path) {
+		if path != "" && !s.builder.Tree.Has(path) {
 			continue
 		}
 		if _, err := l.patchDocuments(entry); err != nil {

@@ -72,13 +72,13 @@ func (b *Builder) layerIn(folder string) *Layer { return b.layers.Get(folder, b.
 
 // readLayer gives nil for a folder with no kustomization.
 func (b *Builder) readLayer(folder string) *Layer {
-	path := FileIn(folder)
+	path := FileIn(b.Tree, folder)
 	if path == "" {
 		return nil
 	}
 	l := b.newLayer(folder, manifest.Field{})
 	l.path = path
-	file, err := b.Tree.Parse(source.RealPath(path))
+	file, err := b.Tree.Parse(b.Tree.Real(path))
 	if err == nil && len(file.Parsed) == 0 {
 		err = &manifest.Error{File: file.Name, Err: errors.New("the kustomization is empty")}
 	}

@@ -22,7 +22,7 @@ func (l *Layer) makeOffline() {
 	spec.Transformers = l.pluginEntries(spec.Transformers, source.ChangesNodes)
 	l.takeCharts()
 	l.checkLiterals()
-	isAbsent := func(entry string) bool { return !source.Exists(l.sourcePath(entry)) }
+	isAbsent := func(entry string) bool { return !l.builder.Tree.Has(l.sourcePath(entry)) }
 	for i, generator := range spec.SecretGenerator {
 		if slices.ContainsFunc(slices.Concat(generator.FileSources, generator.EnvSources), isAbsent) {
 			spec.SecretGenerator[i].KvPairSources = types.KvPairSources{}
@@ -47,11 +47,11 @@ type absentEntry struct {
 // localEntries keeps the entries that are in the repository, and adds their paths to a list. Any other is a gap with an effect.
 func (l *Layer) localEntries(entries []string, paths *[]string, effect source.Effect) (kept []string) {
 	for _, entry := range entries {
-		path := source.RealPath(l.pathOf(entry))
+		path := l.builder.Tree.Real(l.pathOf(entry))
 		switch why := l.beyondReach(entry, path); {
 		case why != "":
 			l.faults.Lack(effect, source.Shared(l.placeOf(entry), "%s", why))
-		case !source.Exists(path):
+		case !l.builder.Tree.Has(path):
 			problem := source.At(l.placeOf(entry), "%s does not exist", secret.WithoutQuotes(entry))
 			l.absent = append(l.absent, absentEntry{Problem: problem, path: path})
 		case filepath.IsAbs(entry):
@@ -81,7 +81,7 @@ func (l *Layer) pathOf(entry string) string {
 // It may be a URL with a token, or a plugin's config that does not parse, so it is not quoted whole.
 func (l *Layer) beyondReach(entry, path string) string {
 	switch {
-	case !source.Exists(path) && remote.MatchString(entry):
+	case !l.builder.Tree.Has(path) && remote.MatchString(entry):
 		return secret.WithoutQuotes(entry) + " is remote, and nothing is fetched"
 	case !l.builder.Tree.Contains(path):
 		return secret.WithoutQuotes(entry) + " is outside the repository"

@@ -30,7 +30,7 @@ func (b *Builder) Roots(d source.Declaration) []source.Root {
 	if !IsKustomization(d.File) {
 		return nil
 	}
-	if r := b.rootIn(source.RealPath(filepath.Dir(d.File))); r != nil {
+	if r := b.rootIn(b.Tree.Real(filepath.Dir(d.File))); r != nil {
 		return []source.Root{r}
 	}
 	return nil

@@ -130,8 +130,7 @@ func rewrite(tree *source.Tree, path, text string, removals []atomicfile.File) [
 
 // removals are those of the folder's generated files that are not wanted.
 func (l *Layer) removals(wanted map[string]bool) (files []atomicfile.File) {
-	children, _ := os.ReadDir(l.folder) // the search for files has reported any error
-	for _, child := range children {
+	for _, child := range l.builder.Tree.Children(l.folder) {
 		if child.Type().IsRegular() && !wanted[child.Name()] && l.isGeneratedEntry(child.Name()) {
 			old, _ := l.builder.Tree.Parse(filepath.Join(l.folder, child.Name()))
 			files = append(files, atomicfile.File{Path: old.Name, Was: old.Data})

@@ -48,7 +48,7 @@ func (v *view) ReadFile(path string) ([]byte, error) {
 		return nil, err
 	}
 	s := v.stack
-	path = source.RealPath(path)
+	path = v.stack.builder.Tree.Real(path)
 	v.reads = append(v.reads, path)
 	if text, ok := s.texts[path]; ok {
 		return text, nil
@@ -70,7 +70,7 @@ func (v *view) kustomization(path string) ([]byte, error) {
 			return nil, err
 		}
 	}
-	v.reads = append(v.reads, source.RealPath(path))
+	v.reads = append(v.reads, v.stack.builder.Tree.Real(path))
 	var rendered []string
 	if each := v.stack.rendered[l]; each != nil {
 		rendered = each[v.visits[l]%len(each)]
