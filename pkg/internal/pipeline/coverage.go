@@ -24,6 +24,22 @@ func (t *tally) add(other tally) {
 // coversFolder reports whether the run answers for all that is deployed from some folder.
 func (job Job) coversFolder() bool { return job.Repository != nil && job.Repository.Tree.NamesFolder() }
 
+func (job Job) verifies() bool { return job.Mode == CheckStale && job.coversFolder() }
+
+func unverifiedFor(doubt *source.Problem) []finding.Finding {
+	return []finding.Finding{findingOf(finding.AnnotationUnverified, *doubt, "its node groups cannot be verified, since ")}
+}
+
+// accountForChart is for one that shows node groups, and that Helm was run on with no result.
+func (job Job) accountForChart(u *source.Unit) []finding.Finding {
+	needsHelm := func(gap source.Gap) bool { return gap.NeedsHelm }
+	hasNoOutput := !u.IsBuilt && u.Failure == nil && !slices.ContainsFunc(u.Gaps, needsHelm)
+	if job.verifies() && hasNoOutput && u.MentionsGroups && u.Doubt() != nil {
+		return unverifiedFor(u.Doubt())
+	}
+	return nil
+}
+
 // account counts a deployed group, and gives a finding if nothing vouches for its annotations. cause is why it has no node.
 func (job Job) account(u *unit, d *declared.Group, cause *finding.Finding) (tally, []finding.Finding) {
 	doubt := u.Source.Doubt()
@@ -32,11 +48,10 @@ func (job Job) account(u *unit, d *declared.Group, cause *finding.Finding) (tall
 		return tally{skipped: 1}, nil
 	case cause == nil && doubt == nil && u.Source.Failure == nil:
 		return tally{checked: 1}, nil
-	case job.Mode != CheckStale || !job.coversFolder() || u.Source.IsBroken() || !annotation.NeedsVerdict(d, u.settings.Annotation):
+	case !job.verifies() || u.Source.IsBroken() || !annotation.NeedsVerdict(d, u.settings.Annotation):
 		return tally{unchecked: 1}, nil
 	case doubt != nil:
-		unverified := findingOf(finding.AnnotationUnverified, *doubt, "the annotations of its node groups cannot be verified, since ")
-		return tally{unchecked: 1}, []finding.Finding{unverified}
+		return tally{unchecked: 1}, unverifiedFor(doubt)
 	}
 	const unknown = "its annotations cannot be verified, since its node is not known (%s)"
 	hint := cause.Kind.Code

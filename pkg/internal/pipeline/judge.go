@@ -45,6 +45,7 @@ func (j judge) unit(s *subject) verdict {
 	}
 	v.findings = append(v.findings, grader.grade(unreported(refusals, v.findings))...)
 	v.findings = append(v.findings, grader.grade(v.buildFindings())...)
+	v.findings = append(v.findings, grader.grade(j.accountForChart(s.Source))...)
 	return v
 }
 

@@ -15,6 +15,11 @@ var (
 	refusal = source.Pattern(`(?s)values don't meet the specifications of the schema.*?\n- (?:at )?([^\n]*).*`)
 )
 
+// helmError shows only a part of a long message.
+type helmError struct{ short, whole string }
+
+func (e helmError) Error() string { return e.short }
+
 // failure words Helm's error without any value, since only the templates know which of them go into a Secret.
 func (job Job) failure(printed string) error {
 	var values secret.Values

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"strconv"
@@ -10,7 +11,7 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
 )
 
-// Needs is what the templates of a chart's node groups ask of the cluster, which helm template makes up.
+// Needs is what some of a chart's templates ask of the cluster, which helm template makes up.
 type Needs struct {
 	// Lookup names a file in which they read an object, or is "".
 	Lookup string
@@ -33,10 +34,26 @@ var (
 )
 
 // Needs goes by the templates that can go into a node group. So a Secret that looks up its own password is no matter.
-func (c *Chart) Needs() (needs Needs) {
-	for _, t := range reaching(c.templates()) {
-		actions := t.actions()
-		if needs.Lookup == "" && looksUp(actions) {
+func (c *Chart) Needs() Needs { return needsOf(reaching(c.templates())) }
+
+// NeedsBehind goes by the templates that a failure names, and those that they include.
+func (c *Chart) NeedsBehind(err error) Needs {
+	failure, isHelms := errors.AsType[helmError](err)
+	if !isHelms {
+		return Needs{}
+	}
+	all := c.templates()
+	isUnnamed := func(t template) bool { return t.name != t.file || !strings.Contains(failure.whole, "/"+t.file+":") }
+	return needsOf(closure(slices.DeleteFunc(slices.Clone(all), isUnnamed), all, includes))
+}
+
+// IsEmpty reports whether the templates come out the same in any cluster.
+func (n Needs) IsEmpty() bool { return n.Lookup == "" && n.APIs == nil && !n.Version && !n.History }
+
+func needsOf(templates []template) (needs Needs) {
+	for _, t := range templates {
+		actions := strings.Join(action().FindAllString(t.text, -1), "")
+		if needs.Lookup == "" && lookupCall().MatchString(quotedText().ReplaceAllString(actions, "")) {
 			needs.Lookup = t.file
 		}
 		if strings.Contains(actions, ".APIVersions") {
@@ -76,11 +93,15 @@ func reaching(all []template) []template {
 	if len(shown) == 0 {
 		return all
 	}
-	names := func(t, other template) bool { return strings.Contains(t.text, strconv.Quote(other.name)) }
 	callers := closure(shown, all, func(t, other template) bool { return names(other, t) })
-	return closure(callers, all, func(t, other template) bool {
-		return names(t, other) || other.name != other.file && anyInclude().MatchString(t.text)
-	})
+	return closure(callers, all, includes)
+}
+
+func names(t, other template) bool { return strings.Contains(t.text, strconv.Quote(other.name)) }
+
+// includes takes a name that is worked out for that of any definition.
+func includes(t, other template) bool {
+	return names(t, other) || other.name != other.file && anyInclude().MatchString(t.text)
 }
 
 func closure(found, all []template, leadsTo func(t, other template) bool) []template {
@@ -92,18 +113,4 @@ func closure(found, all []template, leadsTo func(t, other template) bool) []temp
 		}
 	}
 	return found
-}
-
-// AsksCluster reports whether any template does, so that its failure may be ours.
-func (c *Chart) AsksCluster() bool {
-	return slices.ContainsFunc(c.templates(), func(t template) bool {
-		actions := t.actions()
-		return strings.Contains(actions, ".Capabilities") || looksUp(actions)
-	})
-}
-
-func (t template) actions() string { return strings.Join(action().FindAllString(t.text, -1), "") }
-
-func looksUp(actions string) bool {
-	return lookupCall().MatchString(quotedText().ReplaceAllString(actions, ""))
 }

@@ -67,7 +67,7 @@ func (r Renderer) Render(job Job) (*manifest.File, error) {
 	})
 	output, err := run()
 	if err != nil {
-		return nil, fmt.Errorf("helm template %s: %s", job.Chart.Title, r.Tree.Shorten(err.Error()))
+		return nil, helmError{short: "helm template " + job.Chart.Title + ": " + r.Tree.Shorten(err.Error()), whole: err.Error()}
 	}
 	file, err := manifest.Parse(job.Chart.Title, output)
 	if err != nil {

@@ -38,12 +38,12 @@ func (d Deployer) Roots(declaration source.Declaration) []source.Root {
 	switch {
 	case !origin.IsOurs():
 		showsGroups := func() bool {
-			return o.PatchesShowGroups() || isHere && o.rootIn(folder, origin.Artifact).Outline().MentionsGroups
+			return isHere && o.rootIn(folder, origin.Artifact).Outline().MentionsGroups
 		}
 		return []source.Root{o.Unbuilt(origin.Gap(showsGroups))}
 	case !isHere || origin.Borrows(folder) != nil:
 		problem := cmp.Or(origin.Borrows(folder), new(source.At(path.Place(), "its path is not in this repository")))
-		return []source.Root{o.Unbuilt(source.Gap{Problem: *problem, MayHoldGroups: o.PatchesShowGroups()})}
+		return []source.Root{o.Unbuilt(source.Gap{Problem: *problem})}
 	}
 	return []source.Root{o.rootIn(folder, origin.Artifact)}
 }

@@ -35,7 +35,6 @@ func (d Deployer) Roots(declaration source.Declaration) []source.Root {
 	r := &release{Object: &flux.Object{Declaration: declaration, Setting: d.Setting}}
 	r.CheckFields(r.Resource)
 	if gap := r.findChart(); gap != nil {
-		gap.MayHoldGroups = gap.MayHoldGroups || r.PatchesShowGroups()
 		return []source.Root{r.Unbuilt(*gap, r.signs.Covers...)}
 	}
 	r.signs.Groups = r.signs.Groups || r.PatchesShowGroups() || r.valuesShowGroups()

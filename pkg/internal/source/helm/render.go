@@ -27,13 +27,20 @@ func (r *release) render() *manifest.File {
 	installed := chart.Release{Chart: packaged, Name: r.name(), Namespace: r.namespace()}
 	installed.Values, _ = json.Marshal(given) // they were parsed from YAML
 	installed.Flags, _ = servedAPIs(needs)
-	probes := probesOf(installed, needs, given)
 	rendered, err := r.Builder.Charts.Render(installed.Job())
+	behind := packaged.NeedsBehind(err)
+	if behind.APIs != nil { // a chart that insists on an API is installed only where that is served
+		installed.Flags = slices.Concat(installed.Flags, slices.Concat(servedAPIs(behind)))
+		rendered, err = r.Builder.Charts.Render(installed.Job())
+		behind = packaged.NeedsBehind(err)
+		behind.APIs = nil
+	}
+	probes := probesOf(installed, needs, given)
 	switch {
-	case err != nil && isSeenWhole && !packaged.AsksCluster():
+	case err != nil && isSeenWhole && behind.IsEmpty():
 		r.Faults.FailFor(source.Shared(r.chartPlace(), "%v", err))
 	case err != nil:
-		r.doubt("the chart may need its cluster, or what the repository lacks: %v", err)
+		r.doubt("the chart fails, perhaps for what only its cluster has: %v", err)
 		return r.firstThatRenders(probes)
 	case r.signs.Groups:
 		r.checkProbes(probes, rendered)

@@ -1,0 +1,92 @@
+package pipeline_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/capa-annotator/capa-annotator/pkg/internal/config"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/fleettest"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/pipeline"
+)
+
+const failsForGaps = "components: [example.com/c]\npatches: [{patch: '{apiVersion: v1, kind: A, metadata: {name: a}}'}]"
+
+func TestStaleIsGreenOnlyIfEachDeployedGroupIsVerified(t *testing.T) {
+	annotated, _, _ := written(t, base, config.Config{})
+	flux := func(spec string) files { return annotated.With(files{"f.yaml": fleettest.Flux("f", "base", spec)}) }
+	unknown := func(annotations string) files {
+		return files{"w.yaml": withoutTemplate(group("m5.large", annotations))}
+	}
+	const unverified = "error annotation-unverified"
+	for name, c := range map[string]struct {
+		repository       files
+		problems, counts string
+	}{
+		"all is right": {annotated.With(overlay("a")).With(overlay("b")), "", "2 groups checked, in 2 roots; 0 could not be"},
+		"an overlay whose type is unknown": {
+			annotated.With(overlay("a")).With(overlay("b", fleettest.TypePatch("${T}"))),
+			"warning placeholder, " + unverified, "1 group checked, in 1 root; 1 could not be",
+		},
+		"one that patches and does not build for us": {
+			annotated.With(overlay("a", failsForGaps)),
+			"warning not-rendered, " + unverified, "0 groups checked, in 0 roots; 1 could not be; 1 root not seen whole",
+		},
+		"one that is broken": {
+			annotated.With(overlay("a", "components: [gone]")).With(overlay("b")),
+			"error build-failed", "1 group checked, in 1 root; 1 could not be; 1 root not seen whole",
+		},
+		"a remote base beside it": {
+			annotated.With(files{"a/kustomization.yaml": "resources: [../base, example.com/r]"}),
+			"warning not-rendered", "1 group checked, in 1 root; 0 could not be; 1 root not seen whole",
+		},
+		"a field that is not known": {
+			flux("rewrites: []"), unverified + ", warning not-rendered", "0 groups checked, in 0 roots; 1 could not be; 1 root not seen whole",
+		},
+		"one in the object that deploys it": {
+			annotated.With(files{"top.yaml": fleettest.Flux("top", "inner", "rewrites: []"), "inner/f.yaml": fleettest.Flux("f", "base", "")}),
+			unverified + ", warning not-rendered", "0 groups checked, in 0 roots; 1 could not be; 1 root not seen whole",
+		},
+		"a broken root that would deploy it": {
+			annotated.With(files{"inner/kustomization.yaml": "resources: [f.yaml, gone]", "inner/f.yaml": fleettest.Flux("f", "base", "")}),
+			"error build-failed", "1 group checked, in 1 root; 0 could not be; 1 root not seen whole",
+		},
+		"a Secret that no group needs": {
+			flux("postBuild: {substituteFrom: [{kind: Secret, name: s}]}"), "", "1 group checked, in 1 root; 0 could not be",
+		},
+		"a plain file":   {files{"w.yaml": annotated["base/w.yaml"]}, "", "1 group checked, in 0 roots and in plain files (1); 0 could not be"},
+		"not autoscaled": {unknown(""), "warning template-missing", "0 groups checked, in 0 roots; 1 could not be"},
+		"never at zero": {
+			unknown(strings.Replace(fleettest.FromZero, `"0"`, `"1"`, 1)),
+			unverified + ", warning template-missing", "0 groups checked, in 0 roots; 1 could not be",
+		},
+		"skipped": {unknown(fleettest.FromZero + ", capa-annotator.io/skip: all"), "", "0 groups checked, in 0 roots; 0 could not be; 1 skipped"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			result := c.repository.Run(t, config.Config{}, pipeline.CheckStale)
+			fleettest.Expect(t, "findings", fleettest.Problems(result.Findings), c.problems)
+			fleettest.Expect(t, "counts", result.Coverage, c.counts)
+		})
+	}
+}
+
+func TestAGroupTakesNoClassFromARootInDoubt(t *testing.T) {
+	repository := ofClass.With(files{"classes/c.yaml": class, "f.yaml": fleettest.Flux("f", "classes", "rewrites: []")})
+	_, problems, changes := written(t, repository, config.Config{})
+	fleettest.Expect(t, "-w", []string{problems, changes}, "[warning not-rendered, warning not-rendered ]")
+}
+
+func TestOneCauseInManyObjectsIsOneFinding(t *testing.T) {
+	for name, c := range map[string]struct{ spec, kustomization, want string }{
+		"an unknown field": {"rewrites: []", "resources: [w.yaml]", "warning not-rendered"},
+		"a missing file":   {"", "resources: [w.yaml, gone.yaml]", "error build-failed"},
+		"a patch that fails": {
+			"", "resources: [w.yaml]\npatches: [{patch: '{apiVersion: v1, kind: A, metadata: {name: a}}'}]", "error build-failed",
+		},
+	} {
+		repository := base.With(files{"base/kustomization.yaml": c.kustomization})
+		for _, cluster := range []string{"a", "b", "c"} {
+			repository[cluster+"/f.yaml"] = fleettest.Flux(cluster, "base", c.spec)
+		}
+		fleettest.Expect(t, name, fleettest.Problems(repository.Run(t, config.Config{}, pipeline.Check).Findings), c.want)
+	}
+}
