@@ -13,29 +13,33 @@ func TestWhatPutsAReleaseInDoubt(t *testing.T) {
 	const (
 		release = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: r, namespace: default}\n" +
 			"spec:\n  chart: {spec: {chart: ./c, sourceRef: {kind: GitRepository, name: flux-system}}}\n  "
-		oneValue   = "valuesFrom: [{kind: Secret, name: s, valuesKey: k, targetPath: secret}]"
-		wholeFile  = "valuesFrom: [{kind: Secret, name: s}]"
+		oneValue  = "valuesFrom: [{kind: Secret, name: s, valuesKey: k, targetPath: secret}]"
+		wholeFile = "valuesFrom: [{kind: Secret, name: s}]"
+		both      = "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {values.yaml: 'type: c5.xlarge'}}\n" +
+			"---\n{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {values.yaml: hidden}}"
 		plainType  = "{{ .Values.type }}"
 		password   = "{{ lookup `v1` `Secret` `` `s` | toJson }} {{ .Values.secret | default `` | b64enc }}"
 		unverified = "annotation-unverified"
 	)
 	either := func(condition string) string { return "{{ if " + condition + " }}m5.large{{ else }}c5.large{{ end }}" }
 	for name, c := range map[string]struct{ instanceType, spec, want string }{
-		"a Secret that only a Secret takes":    {plainType, oneValue, ""},
-		"a Secret in a condition":              {either(".Values.secret"), oneValue, unverified},
-		"a Secret that the chart fails on":     {"{{ if .Values.secret }}{{ fail `no` }}{{ end }}m5.large", oneValue, unverified},
-		"a whole file over a default type":     {plainType, wholeFile, unverified},
-		"a whole file under the release's own": {plainType, wholeFile + "\n  values: {type: c5.xlarge}", ""},
-		"another API":                          {either(`.Capabilities.APIVersions.Has "example.com/v1"`), "", unverified},
-		"one that changes no node":             {`{{ $_ := .Capabilities.APIVersions.Has "example.com/v1" }}m5.large`, "", ""},
-		"the cluster's version":                {either("semverCompare `>=1.25-0` .Capabilities.KubeVersion.Version"), "", unverified},
-		"an API that it insists on":            {`{{ if not (.Capabilities.APIVersions.Has "example.com/v1") }}{{ fail "no" }}{{ end }}m5.large`, "", ""},
-		"a failure that is its own":            {"{{ fail `no` }}", "", "build-failed"},
-		"one that may be for a Secret":         {"{{ required `no` .Values.absent }}", wholeFile, unverified},
-		"an upgrade":                           {either(".Release.IsUpgrade"), "", unverified},
-		"values that are preserved":            {plainType, "upgrade: {preserveValues: true}", unverified},
-		"a value that its schema refuses":      {plainType, "values: {count: many}", "build-failed"},
-		"unless that is turned off":            {plainType, "values: {count: many}\n  install: {disableSchemaValidation: true}", ""},
+		"a Secret that only a Secret takes":        {plainType, oneValue, ""},
+		"a Secret in a condition":                  {either(".Values.secret"), oneValue, unverified},
+		"a Secret that the chart fails on":         {"{{ if .Values.secret }}{{ fail `no` }}{{ end }}m5.large", oneValue, unverified},
+		"a whole file over a default type":         {plainType, wholeFile, unverified},
+		"a whole file under the release's own":     {plainType, wholeFile + "\n  values: {type: c5.xlarge}", ""},
+		"one in the repository, after a ConfigMap": {plainType, "valuesFrom: [{kind: ConfigMap, name: c}, {kind: Secret, name: s}]\n" + both, unverified},
+		"before it":                       {plainType, "valuesFrom: [{kind: Secret, name: s}, {kind: ConfigMap, name: c}]\n" + both, ""},
+		"another API":                     {either(`.Capabilities.APIVersions.Has "example.com/v1"`), "", unverified},
+		"one that changes no node":        {`{{ $_ := .Capabilities.APIVersions.Has "example.com/v1" }}m5.large`, "", ""},
+		"the cluster's version":           {either("semverCompare `>=1.25-0` .Capabilities.KubeVersion.Version"), "", unverified},
+		"an API that it insists on":       {`{{ if not (.Capabilities.APIVersions.Has "example.com/v1") }}{{ fail "no" }}{{ end }}m5.large`, "", ""},
+		"a failure that is its own":       {"{{ fail `no` }}", "", "build-failed"},
+		"one that may be for a Secret":    {"{{ required `no` .Values.absent }}", wholeFile, unverified},
+		"an upgrade":                      {either(".Release.IsUpgrade"), "", unverified},
+		"values that are preserved":       {plainType, "upgrade: {preserveValues: true}", unverified},
+		"a value that its schema refuses": {plainType, "values: {count: many}", "build-failed"},
+		"unless that is turned off":       {plainType, "values: {count: many}\n  install: {disableSchemaValidation: true}", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()

@@ -61,6 +61,19 @@ func (job Job) account(u *unit, d *declared.Group, cause *finding.Finding) (tall
 	return tally{unchecked: 1}, []finding.Finding{finding.AnnotationUnverified.At(d.Place, unknown, finding.Aside("see "+hint))}
 }
 
+// withoutRestated drops the word on a gap where the one on the groups gives it too.
+func withoutRestated(findings []finding.Finding) []finding.Finding {
+	isStated := map[finding.Place]bool{}
+	for _, f := range findings {
+		if f.Kind == finding.AnnotationUnverified && (f.Severity == finding.Error || f.Severity == finding.Warning) {
+			isStated[f.Place] = true
+		}
+	}
+	return slices.DeleteFunc(findings, func(f finding.Finding) bool {
+		return f.Kind == finding.NotRendered && f.Severity != finding.Error && isStated[f.Place]
+	})
+}
+
 // answersForFiles reports whether a root has failed, so that its groups are in no build, and they may not be as its files have them.
 func answersForFiles(u *source.Unit) bool {
 	return u.IsBroken() || u.Failure != nil && u.Doubt() != nil

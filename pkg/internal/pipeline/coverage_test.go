@@ -29,7 +29,7 @@ func TestStaleIsGreenOnlyIfEachDeployedGroupIsVerified(t *testing.T) {
 		},
 		"one that patches and does not build for us": {
 			annotated.With(overlay("a", failsForGaps)),
-			"warning not-rendered, " + unverified, "0 groups checked, in 0 roots; 1 could not be; 1 root not seen whole",
+			unverified, "0 groups checked, in 0 roots; 1 could not be; 1 root not seen whole",
 		},
 		"one that is broken": {
 			annotated.With(overlay("a", "components: [gone]")).With(overlay("b")),
@@ -40,11 +40,11 @@ func TestStaleIsGreenOnlyIfEachDeployedGroupIsVerified(t *testing.T) {
 			"warning not-rendered", "1 group checked, in 1 root; 0 could not be; 1 root not seen whole",
 		},
 		"a field that is not known": {
-			flux("rewrites: []"), unverified + ", warning not-rendered", "0 groups checked, in 0 roots; 1 could not be; 1 root not seen whole",
+			flux("rewrites: []"), unverified, "0 groups checked, in 0 roots; 1 could not be; 1 root not seen whole",
 		},
 		"one in the object that deploys it": {
 			annotated.With(files{"top.yaml": fleettest.Flux("top", "inner", "rewrites: []"), "inner/f.yaml": fleettest.Flux("f", "base", "")}),
-			unverified + ", warning not-rendered", "0 groups checked, in 0 roots; 1 could not be; 1 root not seen whole",
+			unverified, "0 groups checked, in 0 roots; 1 could not be; 1 root not seen whole",
 		},
 		"a broken root that would deploy it": {
 			annotated.With(files{"inner/kustomization.yaml": "resources: [f.yaml, gone]", "inner/f.yaml": fleettest.Flux("f", "base", "")}),

@@ -25,6 +25,9 @@ func (job Job) judgeAll(units []*unit, f *fleet.Fleet, annotated map[*manifest.R
 	j := judge{Job: job, annotated: annotated, answeredFor: filesAnsweredFor(units)}
 	verdicts := parallel.Map(subjectsOf(units, f), j.unit)
 	job.accountForFailures(verdicts, readable(units))
+	for i := range verdicts {
+		verdicts[i].findings = withoutRestated(verdicts[i].findings)
+	}
 	return verdicts
 }
 

@@ -17,10 +17,19 @@ type Declaration struct {
 	// Either File, a path in the tree, or Resource is set.
 	File     string
 	Resource *manifest.Resource
-	// Nearby gives what stands in the cluster beside Resource, such as a ConfigMap, or nil. It may be asked until the first build ends.
-	Nearby func(kind, namespace, name string) *manifest.Resource
+	// Nearby gives what stands in the cluster beside Resource, such as a ConfigMap. It may be asked until the first build ends.
+	Nearby func(kind, namespace, name string) Answer
+	// Unfilled has the variables that the root which built Resource could not fill in.
+	Unfilled []string
 	// Judge runs a deployer's rule for whose source Resource names. The search runs it again once all is built.
 	Judge func(rule func(Evidence) Ownership) Ownership
+}
+
+// Answer is what the repository says of a resource in a cluster. The zero value says that it has none.
+type Answer struct {
+	*manifest.Resource
+	// IsUnclear says that it may have one, and that we cannot tell what that holds.
+	IsUnclear bool
 }
 
 // Root is one thing that a deployer builds. It is used by one goroutine at a time.
@@ -60,6 +69,8 @@ type Outline struct {
 	IsIdle bool
 	// Makes has a part of the name of each ConfigMap and Secret that it may deploy.
 	Makes []string
+	// MakesAny says that it may deploy a ConfigMap of any name.
+	MakesAny bool
 	// Foreseen are the faults that are known without a build.
 	Foreseen Faults
 	// Covers has the paths of files that are roots only where no other root names them, as a chart's is.
@@ -97,6 +108,8 @@ type Output struct {
 	FailsForGaps bool
 	// PatchTexts has, for a root that failed, the text of what each of its folders would have patched.
 	PatchTexts map[string]string
+	// Unfilled has the variables that stay in Resources, since their values are not known.
+	Unfilled []string
 	// Function is the config of a capa-annotator that the build runs.
 	Function manifest.Field
 	// AnnotatesItself says that the function runs in the outermost layer, so no patch of ours could add to it.

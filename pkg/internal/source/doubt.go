@@ -74,7 +74,11 @@ func (u *Unit) inheritFrom(parent *Unit) {
 
 // standInFor is for a root that is built as its file has it, since the one that would deploy that file has failed.
 func (u *Unit) standInFor(holder *Unit) {
-	if holder != u && holder.FailsForGaps && holder.patches(u.declaration.Resource) {
+	if holder == u {
+		return
+	}
+	u.inheritFrom(holder)
+	if holder.FailsForGaps && holder.patches(u.declaration.Resource) {
 		u.Lack(ChangesNodes, At(u.Place, "%s may patch it, and does not build without what is left out", holder.Title()))
 	}
 }

@@ -42,7 +42,7 @@ func (d fake) Roots(declaration source.Declaration) []source.Root {
 		if path := r.settings.Get("path"); path.Exists() {
 			r.outline.Folder = source.RealPath(filepath.Join(d.tree.TopFor(app.File, path.Text()), path.Text()))
 		}
-		if found := declaration.Nearby("ConfigMap", app.Namespace, r.settings.Get("needs").Text()); found != nil {
+		if found := declaration.Nearby("ConfigMap", app.Namespace, r.settings.Get("needs").Text()); found.Resource != nil {
 			r.found = "=" + found.Get("data", "v").Text()
 		}
 	default:

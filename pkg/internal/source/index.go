@@ -38,27 +38,30 @@ func withoutBuilt(all []located) []located {
 }
 
 // nearest prefers what the same outermost root leads to, then what is built, then the closest file.
-// It finds nothing if that is a toss-up.
-func (x index) nearest(q query, from located) *manifest.Resource {
-	var best *manifest.Resource
-	bestScore, tied := -1, false
+func (x index) nearest(q query, from located) Answer {
+	var best Answer
+	bestScore := -1
 	for _, candidate := range withoutBuilt(x[kindAndName{kind: q.kind, name: q.name}]) {
-		if !candidate.MayBeIn(q.namespace) || candidate.isInAnotherClusterThan(from) {
+		if !candidate.MayBeIn(q.namespace) || candidate.unit.isInAnotherClusterThan(from) {
 			continue
 		}
+		isInDoubt := candidate.unit != nil && candidate.unit.GapOf(ChangesNodes) != nil
 		switch score := candidate.closenessTo(from); {
 		case score > bestScore:
-			best = candidate.Resource
+			best = Answer{Resource: candidate.Resource, IsUnclear: isInDoubt}
 			bestScore = score
-			tied = false
 		case score == bestScore:
-			tied = tied || !readAlike(candidate.Resource, best)
+			best.IsUnclear = best.IsUnclear || isInDoubt || !readAlike(candidate.Resource, best.Resource)
 		}
 	}
-	if tied {
-		return nil
+	if best.IsUnclear {
+		return Answer{IsUnclear: true}
 	}
 	return best
+}
+
+func (a Answer) isLike(other Answer) bool {
+	return a.IsUnclear == other.IsUnclear && readAlike(a.Resource, other.Resource)
 }
 
 // readAlike reports whether a deployer would make the same of two resources. Either may be nil.
@@ -80,25 +83,26 @@ func SecretKeys(secret *manifest.Resource) []string {
 }
 
 // isInAnotherClusterThan takes the declaration of a deployer, which reads only the cluster that it stands in.
-func (l located) isInAnotherClusterThan(from located) bool {
+// The unit is nil for a file as it stands.
+func (u *Unit) isInAnotherClusterThan(from located) bool {
 	switch {
-	case l.unit == nil:
+	case u == nil:
 		return false
-	case l.unit.onwardRoute() != from.unit.onwardRoute():
+	case u.onwardRoute() != from.unit.onwardRoute():
 		return true
-	case l.sharesAncestorWith(from):
+	case u.sharesAncestorWith(from):
 		return false
 	}
-	if theirs := l.unit.Ancestor(); theirs.IsBootstrap() {
+	if theirs := u.Ancestor(); theirs.IsBootstrap() {
 		return !Within(theirs.Folder, RealPath(from.outermostFile()))
 	}
-	isAnotherVersion := from.unit != nil && slices.Contains(l.unit.Files, from.InFile().Source)
+	isAnotherVersion := from.unit != nil && slices.Contains(u.Files, from.InFile().Source)
 	return isAnotherVersion
 }
 
 // sharesAncestorWith holds across the rounds of a search, which each have units of their own.
-func (l located) sharesAncestorWith(from located) bool {
-	theirs := l.unit.Ancestor()
+func (u *Unit) sharesAncestorWith(from located) bool {
+	theirs := u.Ancestor()
 	if from.unit != nil {
 		return theirs.ID == from.unit.Ancestor().ID
 	}
@@ -111,7 +115,7 @@ func (l located) closenessTo(from located) int {
 	switch {
 	case l.unit == nil:
 		return score
-	case l.sharesAncestorWith(from):
+	case l.unit.sharesAncestorWith(from):
 		return score + sameAncestor
 	}
 	return score + built

@@ -11,7 +11,13 @@ func (g *graph) newLeads(wave []*lead) (leads []*lead) {
 		g.follow(l)
 	}
 	leads = slices.DeleteFunc(leads, func(l *lead) bool { return g.isKnown(l) || l.deploysItself() })
-	leads = g.outline(leads)
+	leads = slices.DeleteFunc(g.outline(leads), func(l *lead) bool {
+		isEndless := l.recursesWithoutEnd()
+		if isEndless {
+			l.parent.Lack(HidesResources, Shared(l.Resource.Root().Place(), "%s leads to itself again and again", l.Resource.File))
+		}
+		return isEndless
+	})
 	// A root that only gathers may cover several clusters, so it must not stand in for any.
 	isGathered := func(l *lead) bool { return !l.parent.Ancestor().isDeclared() }
 	isNew := map[*lead]bool{}

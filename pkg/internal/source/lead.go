@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"path/filepath"
-	"slices"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
@@ -22,15 +21,18 @@ type lead struct {
 	judge     func() Ownership
 }
 
-// answers has nil for what was not found.
-type answers map[query]*manifest.Resource
+type answers map[query]Answer
 
 // isMisjudged reports whether what has been built since changes the source that it names.
 func (l *lead) isMisjudged() bool { return l.judge != nil && !l.judge().isLike(l.ownership) }
 
 func leadsIn(resources []*manifest.Resource, parent *Unit) (leads []*lead) {
+	var unfilled []string
+	if parent != nil {
+		unfilled = parent.Output.Unfilled
+	}
 	for _, r := range resources {
-		leads = append(leads, &lead{Declaration: Declaration{Resource: r}, parent: parent})
+		leads = append(leads, &lead{Declaration: Declaration{Resource: r, Unfilled: unfilled}, parent: parent})
 	}
 	return leads
 }
@@ -52,6 +54,20 @@ func (l *lead) deploysItself() bool {
 	return false
 }
 
+// mostRecursions is how often a chart may lead to another release of itself.
+const mostRecursions = 3
+
+// recursesWithoutEnd reports whether one template has made the declaration, and too many of those that led to it.
+func (l *lead) recursesWithoutEnd() bool {
+	count := 0
+	for u := l.parent; u != nil; u = u.parent {
+		if own := u.declaration.Resource; own != nil && own.File == l.Resource.File && own.InFile().Source != l.Resource.InFile().Source {
+			count++
+		}
+	}
+	return count > mostRecursions
+}
+
 // route lists the destinations of the roots that led to the declaration.
 func (l *lead) route() string { return l.parent.onwardRoute() }
 
@@ -68,7 +84,7 @@ func (u *Unit) onwardRoute() string {
 
 func (g *graph) findRoots(l *lead) {
 	l.units, l.answers = nil, nil
-	l.Nearby = func(kind, namespace, name string) *manifest.Resource {
+	l.Nearby = func(kind, namespace, name string) Answer {
 		q := query{kind: kind, namespace: namespace, name: name}
 		if _, isAnswered := l.answers[q]; !isAnswered {
 			l.note(answers{q: g.informant().lookUp(l, q)})
@@ -108,75 +124,6 @@ func (g *graph) newUnit(root Root, l *lead) *Unit {
 		u.ID += u.route + ": " + u.Name
 	}
 	return u
-}
-
-// mostSelfPatches is how often a root may change its own declaration.
-const mostSelfPatches = 3
-
-// buildAsDeployed goes by the copy of its own declaration that an outermost root deploys, since that replaces the first.
-func (g *graph) buildAsDeployed(l *lead) {
-	g.buildRootsOf(l)
-	for range mostSelfPatches {
-		own := l.changedCopy()
-		if own == nil {
-			return
-		}
-		superseded := slices.Concat(l.units, l.units[0].superseded)
-		l.Resource = own
-		g.findRoots(l)
-		g.buildRootsOf(l)
-		for _, u := range l.units {
-			u.superseded = superseded
-		}
-	}
-}
-
-func (l *lead) changedCopy() *manifest.Resource {
-	if l.Resource == nil || l.parent != nil {
-		return nil
-	}
-	for _, u := range l.units {
-		for _, r := range u.Resources {
-			isOwn := r.InFile() == l.Resource.InFile() && r.Name == l.Resource.Name && r.MayBeIn(l.Resource.Namespace)
-			if isOwn && u.Destination == "" && !r.Get("spec").Equal(l.Resource.Get("spec")) {
-				return r
-			}
-		}
-	}
-	return nil
-}
-
-func (g *graph) buildRootsOf(l *lead) {
-	for _, u := range l.units {
-		u.isPassedOver = !g.needs(u)
-		if u.isPassedOver {
-			u.Output = Output{Draft: g.draft, Faults: u.Foreseen}
-		} else if earlier := g.earlierBuild(l, u); earlier != nil {
-			l.note(earlier.answers)
-			g.takeOver(u, earlier)
-		} else {
-			u.build(g.draft)
-		}
-		u.answers, u.ownership = l.answers, l.ownership
-	}
-}
-
-// earlierBuild gives one that was made from the same source and the same answers, or nil.
-func (g *graph) earlierBuild(l *lead, u *Unit) *Unit {
-	for _, earlier := range g.builds[u.buildKey()] {
-		if earlier.ownership.isLike(l.ownership) && g.informant().confirms(l, earlier.answers) {
-			return earlier
-		}
-	}
-	return nil
-}
-
-// takeOver takes the root too if it is of this search, since only that can patch its output.
-func (g *graph) takeOver(u, earlier *Unit) {
-	u.Output = earlier.Output
-	if earlier.builtFrom == g.draft {
-		u.Root, u.StalePatch, u.builtFrom = earlier.Root, earlier.StalePatch, earlier.builtFrom
-	}
 }
 
 func unitsOf(leads []*lead) (units []*Unit) {

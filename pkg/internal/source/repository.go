@@ -65,11 +65,13 @@ func (r *Repository) After(w Writes, layers []*Unit) (map[*Unit]*Unit, error) {
 
 // buildKey is the same for two roots whose declaration is one and the same.
 type buildKey struct {
-	id       string
+	id, file string
 	resource *manifest.Resource
 }
 
-func (u *Unit) buildKey() buildKey { return buildKey{id: u.ID, resource: u.declaration.Resource} }
+func (u *Unit) buildKey() buildKey {
+	return buildKey{id: u.ID, file: u.declaration.File, resource: u.declaration.Resource}
+}
 
 // successorsOf pairs the units of two searches. Namesakes in one file are paired in order.
 func successorsOf(earlier, later []*Unit) map[*Unit]*Unit {

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -25,6 +26,8 @@ type rounds struct {
 	remotes parallel.Memo[string, remotes]
 	// wanted has the names that deployers have asked for.
 	wanted map[string]bool
+	// lacksConfigMap says that one has asked for a ConfigMap in vain.
+	lacksConfigMap bool
 }
 
 // mostRounds ends a search in which a root feeds on its own output.
@@ -43,7 +46,8 @@ func (s Search) settled() *graph {
 		wantsMore := g.noteWants()
 		switch {
 		case round == mostRounds:
-			for _, u := range unitsOf(misled) {
+			misjudged := slices.DeleteFunc(slices.Clone(g.leads), func(l *lead) bool { return !l.isMisjudged() })
+			for _, u := range unitsOf(slices.Concat(misled, misjudged)) {
 				u.Lack(ChangesNodes, At(u.Place, "what it reads from its cluster depends on its own output, and does not settle"))
 			}
 			return g
@@ -62,9 +66,8 @@ func (s Search) settled() *graph {
 func (r *rounds) resume(before *graph, untouched []*Unit) {
 	r.last = before
 	r.keepBuilds(untouched)
-	for name := range before.wanted {
-		r.wanted[name] = true
-	}
+	maps.Copy(r.wanted, before.wanted)
+	r.lacksConfigMap = before.lacksConfigMap
 }
 
 func (r *rounds) keepBuilds(units []*Unit) {
@@ -85,44 +88,54 @@ func (r *rounds) keepAsEvidence(g *graph) {
 
 // noteWants reports whether a root that was passed over may make something that a deployer has asked for.
 func (g *graph) noteWants() bool {
-	known := len(g.wanted)
 	for _, l := range g.leads {
 		for q := range l.answers {
 			g.wanted[q.name] = true
+			g.lacksConfigMap = g.lacksConfigMap || q.kind == "ConfigMap" && g.lookUp(l, q).Resource == nil
 		}
 	}
-	return len(g.wanted) > known && slices.ContainsFunc(g.built, func(u *Unit) bool { return u.isPassedOver && g.needs(u) })
+	return slices.ContainsFunc(g.built, func(u *Unit) bool { return u.isPassedOver && g.needs(u) })
 }
 
 // needs reports whether a root is worth building.
 func (r *rounds) needs(u *Unit) bool {
-	if !u.IsIdle {
+	if !u.IsIdle || u.MakesAny && r.lacksConfigMap {
 		return true
 	}
 	for name := range r.wanted {
-		isStem := func(stem string) bool { return strings.Contains(name, stem) }
-		if slices.ContainsFunc(u.Makes, isStem) {
+		if u.mayMake(name) {
 			return true
 		}
 	}
 	return false
 }
 
+func (u *Unit) mayMake(name string) bool {
+	return slices.ContainsFunc(u.Makes, func(stem string) bool { return strings.Contains(name, stem) })
+}
+
 // confirms reports whether a round, as far as it has come, would give a lead these answers.
 func (g *graph) confirms(l *lead, given answers) bool {
 	for q, answer := range given {
-		if !readAlike(g.lookUp(l, q), answer) {
+		if !g.lookUp(l, q).isLike(answer) {
 			return false
 		}
 	}
 	return true
 }
 
-// lookUp does not take a resource as its file has it if a root that would have patched it has failed.
-func (g *graph) lookUp(l *lead, q query) *manifest.Resource {
-	found := g.index.nearest(q, located{Resource: l.Resource, unit: l.parent})
-	if found == nil || found.Kind != "Secret" && (Evidence{graph: g, lead: l}).MayBePatched(found) {
-		return nil
+// lookUp cannot tell if a root that would have made or patched the resource does not build.
+func (g *graph) lookUp(l *lead, q query) Answer {
+	from := located{Resource: l.Resource, unit: l.parent}
+	found := g.index.nearest(q, from)
+	isMissed := func(u *Unit) bool {
+		if found.Resource != nil {
+			return found.Original == nil && q.kind != "Secret" && u.patches(found.Resource)
+		}
+		return q.kind != "Secret" && u.mayMake(q.name) && !u.isInAnotherClusterThan(from)
+	}
+	if slices.ContainsFunc(g.failed, isMissed) {
+		return Answer{IsUnclear: true}
 	}
 	return found
 }

@@ -16,9 +16,10 @@ const (
 	nodeKinds = `(Machine(Deployment|Pool|Set)|ClusterClass|(AWS|ROSA)\w*Machine\w*|(Kubeadm|EKS|Nodeadm)Config(Template)?)\b`
 	nodeGroup = `(((infrastructure|bootstrap|controlplane)\.)?cluster\.x-k8s\.io|machine\.openshift\.io)`
 	// assigned lies between a key and its value, in YAML or in JSON, which may itself be in a string.
-	assigned   = `\\?"?: *\\?["']?`
-	hasVersion = `apiVersion` + assigned + nodeGroup + `/v`
-	hasKind    = `kind` + assigned + nodeKinds
+	assigned    = `\\?"?: *\\?["']?`
+	uncommented = `(?m)^ *([^# \n].*?)?`
+	hasVersion  = `apiVersion` + assigned + nodeGroup + `/v`
+	hasKind     = `kind` + assigned + nodeKinds
 )
 
 // Pattern is a regular expression that costs nothing until a run needs it.
@@ -27,8 +28,8 @@ func Pattern(expression string) func() *regexp.Regexp {
 }
 
 var (
-	signInValues = Pattern(`(?m)^[^#\n]*` + hasVersion)
-	signInText   = Pattern(`(?m)^[^#\n]*(` + hasVersion + `|` + hasKind + `)`)
+	signInValues = Pattern(uncommented + hasVersion)
+	signInText   = Pattern(uncommented + `(` + hasVersion + `|` + hasKind + `)`)
 	signInPatch  = Pattern(hasVersion + `|` + hasKind + `|group` + assigned + nodeGroup + `|/spec/(template/spec/instanceType|topology/)`)
 	ownKind      = Pattern(`(?m)^kind: *["']?(\w+)`)
 	ownSign      = Pattern(`(?m)^(` + hasVersion + `|` + hasKind + `|kind: *["']?(List|\{\{))`)

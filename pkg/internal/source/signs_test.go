@@ -24,6 +24,7 @@ func TestSignsOfANodeGroup(t *testing.T) {
 		"apiVersion: operator.cluster.x-k8s.io/v1alpha2\nkind: CoreProvider": "[false false false]",
 		"apiVersion: postgresql.cnpg.io/v1\nkind: Cluster":                   "[false false false]",
 		"commonLabels: {cluster.x-k8s.io/v1beta1: v1beta1}":                  "[false false false]",
+		`{"channel": "#a", "apiVersion": "cluster.x-k8s.io/v1beta2"}`:        "[true true true]",
 		"kind: MachineConfig":                                                "[false false false]",
 	} {
 		data := []byte(text)

@@ -100,10 +100,10 @@ func (c *Chart) With(name string, data []byte) *Chart {
 	return changed
 }
 
-// parts gives its files, with those in an archive in the archive's place.
+// parts gives its files, with those of a packaged dependency in its place.
 func (c *Chart) parts() (parts []File) {
 	for _, file := range c.Files {
-		if !isArchive(file.Name) {
+		if isDependency := isArchive(file.Name) && path.Base(path.Dir(file.Name)) == "charts"; !isDependency {
 			parts = append(parts, file)
 			continue
 		}

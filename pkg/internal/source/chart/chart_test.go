@@ -30,6 +30,7 @@ func enter(t *testing.T, more files) (chart.Renderer, *chart.Chart) {
 	t.Helper()
 	files{"c/Chart.yaml": "name: c"}.With(more).Enter(t)
 	renderer := chart.Renderer{Tree: source.NewTree([]string{"."}, nil), Enabled: true, Outputs: &chart.Outputs{}}
+	renderer.Deploys = func(text []byte) bool { return source.HasAny(text, "kind: App") }
 	return renderer, renderer.Load(source.RealPath("c"))
 }
 
@@ -107,13 +108,16 @@ func TestSignsOfNodeGroupsInAChart(t *testing.T) {
 		files files
 		want  string
 	}{
-		"a template":       {files{"c/templates/w.yaml": group}, "true"},
-		"a file it reads":  {files{"c/files/w.yaml": group}, "true"},
-		"its values":       {files{"c/values.yaml": "objects:\n- apiVersion: cluster.x-k8s.io/v1beta2"}, "true"},
-		"a dependency":     {files{"c/Chart.yaml": dependent, "d/Chart.yaml": "name: d", "d/templates/w.yaml": group}, "true"},
-		"a packaged one":   {files{"c/charts/d-1.tgz": packaged(t, files{"d/Chart.yaml": "name: d", "d/templates/w.yaml": group})}, "true"},
-		"its manual":       {files{"c/README.md": group, "c/templates/NOTES.txt": group, "c/examples/w.yaml": group}, "false"},
-		"a kind in values": {files{"c/values.yaml": "watch:\n  " + group}, "false"},
+		"a template":         {files{"c/templates/w.yaml": group}, "true"},
+		"a file it reads":    {files{"c/files/w.yaml": group}, "true"},
+		"its values":         {files{"c/values.yaml": "objects:\n- apiVersion: cluster.x-k8s.io/v1beta2"}, "true"},
+		"a dependency":       {files{"c/Chart.yaml": dependent, "d/Chart.yaml": "name: d", "d/templates/w.yaml": group}, "true"},
+		"a packaged one":     {files{"c/charts/d-1.tgz": packaged(t, files{"d/Chart.yaml": "name: d", "d/templates/w.yaml": group})}, "true"},
+		"a file of any name": {files{"c/files/w.yaml.gotmpl": group}, "true"},
+		"a deployer's patch": {files{"c/templates/a.yaml": "kind: App\ntarget: {kind: AWSMachineTemplate}"}, "true"},
+		"another archive":    {files{"c/files/a.tgz": packaged(t, files{"d/templates/w.yaml": strings.Repeat(group, 9)})}, "false"},
+		"its manual":         {files{"c/README.md": group, "c/templates/NOTES.txt": group, "c/examples/w.yaml": group}, "false"},
+		"a kind in values":   {files{"c/values.yaml": "watch:\n  " + group}, "false"},
 	} {
 		renderer, loaded := enter(t, c.files)
 		expect(t, name, renderer.SignsOf(loaded).Groups, c.want)
@@ -131,12 +135,13 @@ func TestWhatTheGroupsAskOfTheCluster(t *testing.T) {
 		"in a helper":         {group + `{{ include "find" . }}`, "", "{templates/_h.tpl [] false false}"},
 		"in any helper":       {group + `{{ include .Values.name . }}`, "", "{templates/_h.tpl [] false false}"},
 		"passed to a helper":  {`{{ include "pool" (lookup "v1" "Secret" "" "s") }}`, "", "{templates/w.yaml [] false false}"},
+		"in the values":       {group + `{{ tpl .Values.a . }}`, "", "{its values [] false false}"},
 		"for a Secret alone":  {group, looks + `{{ include "find" . }}`, "{ [] false false}"},
 		"APIs":                {group + `{{ if .Capabilities.APIVersions.Has "a.io/v1/Kind" }}{{ end }}`, "", "{ [a.io/v1/Kind] false false}"},
 		"version and history": {group + `{{ .Capabilities.KubeVersion }} {{ .Release.IsUpgrade }}`, "", "{ [] true true}"},
 	} {
 		_, loaded := enter(t, files{"c/templates/w.yaml": c.groups, "c/templates/s.yaml": c.other, "c/templates/_h.tpl": helper})
-		expect(t, name, loaded.Needs(), c.want)
+		expect(t, name, loaded.Needs([]byte(`{"a": "{{ lookup \"v1\" }}"}`)), c.want)
 	}
 }
 

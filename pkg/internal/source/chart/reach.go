@@ -28,13 +28,28 @@ var (
 	action      = source.Pattern(`(?s)\{\{.*?\}\}`)
 	quotedText  = source.Pattern("\"(?:[^\"\\\\]|\\\\.)*\"|`[^`]*`")
 	lookupCall  = source.Pattern(`(^|[^\w.$])lookup\b`)
+	tplCall     = source.Pattern(`[({|] *tpl\b|:= *tpl\b`)
 	anyInclude  = source.Pattern(`\binclude +[^" ]`)
 	quotedAPI   = source.Pattern(`"((?:[\w.-]+/)?v\d\w*(?:/\w+)?)"`)
 	asksHistory = source.Pattern(`\.Release\.(IsUpgrade|IsInstall|Revision)`)
 )
 
 // Needs goes by the templates that can go into a node group. So a Secret that looks up its own password is no matter.
-func (c *Chart) Needs() Needs { return needsOf(reaching(c.templates())) }
+// Where one of those calls tpl, so can the values and any other file.
+func (c *Chart) Needs(values []byte) Needs {
+	all := c.templates()
+	reached := reaching(all)
+	if !slices.ContainsFunc(reached, func(t template) bool { return tplCall().MatchString(t.text) }) {
+		return needsOf(reached)
+	}
+	reached = append(reached, template{file: "its values", text: string(values)})
+	for _, file := range c.parts() {
+		if !isTemplate(file.Name) && mayBeRendered(file.Name) {
+			reached = append(reached, template{file: file.Name, text: string(file.Data)})
+		}
+	}
+	return needsOf(closure(reached, all, includes))
+}
 
 // NeedsBehind goes by the templates that a failure names, and those that they include.
 func (c *Chart) NeedsBehind(err error) Needs {

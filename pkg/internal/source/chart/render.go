@@ -21,6 +21,8 @@ type Renderer struct {
 	// Enabled allows running Helm.
 	Enabled bool
 	Wants   source.Wants
+	// Deploys reports whether a text may hold a deployer's resource.
+	Deploys func(text []byte) bool
 	// Outputs may outlive the renderer.
 	Outputs *Outputs
 }

@@ -7,6 +7,8 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
 )
 
+const schemaFile = "values.schema.json"
+
 var (
 	// reference matches a keyword for which Helm may load another schema. It has the drafts built in.
 	reference = source.Pattern(`"\$(?:schema|ref|dynamicRef|recursiveRef)"\s*:\s*"([^"]*)"`)
@@ -27,5 +29,5 @@ func (c *Chart) offline() *Chart {
 
 func (c *Chart) withoutSchemas(drop func(File) bool) *Chart {
 	unpacked := &Chart{Path: c.Path, Title: c.Title, Files: c.parts()}
-	return unpacked.Without(func(file File) bool { return path.Base(file.Name) == "values.schema.json" && drop(file) })
+	return unpacked.Without(func(file File) bool { return path.Base(file.Name) == schemaFile && drop(file) })
 }

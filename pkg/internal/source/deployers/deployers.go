@@ -51,16 +51,13 @@ type Options struct {
 
 // For gives every deployer, at work on one repository.
 func For(tree *source.Tree, options Options, rendered *chart.Outputs) []source.Deployer {
-	charts := chart.Renderer{Tree: tree, Enabled: options.Helm, Wants: options.wants(), Outputs: rendered}
+	wants := func(text []byte) bool { return mayDeploy(text) || options.Wants.In(text) }
+	charts := chart.Renderer{Tree: tree, Enabled: options.Helm, Wants: wants, Deploys: mayDeploy, Outputs: rendered}
 	builder := &kustomize.Builder{Tree: tree, Charts: charts}
 	setting := flux.Setting{Builder: builder, Vars: options.Vars, Artifacts: &flux.Artifacts{}}
 	return []source.Deployer{builder, charts, flux.Deployer{Setting: setting}, helm.Deployer{Setting: setting}}
 }
 
-// wants adds the deployers' own resources.
-func (o Options) wants() source.Wants {
-	return func(text []byte) bool {
-		isIn := func(api API) bool { return source.HasAny(text, api.Domain+"/v") }
-		return slices.ContainsFunc(APIs, isIn) || o.Wants.In(text)
-	}
+func mayDeploy(text []byte) bool {
+	return slices.ContainsFunc(APIs, func(api API) bool { return source.HasAny(text, api.Domain+"/v") })
 }

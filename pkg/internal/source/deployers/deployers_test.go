@@ -13,7 +13,7 @@ func TestOneDeployerTakesEachKindThatIsListed(t *testing.T) {
 	all := deployers.For(source.NewTree([]string{t.TempDir()}, nil), deployers.Options{}, &chart.Outputs{})
 	rootsOf := func(group, kind string) (roots []source.Root) {
 		file, _ := manifest.Parse("r.yaml", []byte("{apiVersion: "+group+"/v1, kind: "+kind+"}"))
-		nothing := func(_, _, _ string) *manifest.Resource { return nil }
+		nothing := func(_, _, _ string) source.Answer { return source.Answer{} }
 		ours := func(func(source.Evidence) source.Ownership) source.Ownership { return source.Ownership{} }
 		for _, deployer := range all {
 			roots = append(roots, deployer.Roots(source.Declaration{Resource: file.Resources[0], Nearby: nothing, Judge: ours})...)

@@ -59,32 +59,44 @@ func TestFluxBuildsOnlyFromWhatItsSourceServes(t *testing.T) {
 
 func TestWhatPutsAKustomizationInDoubt(t *testing.T) {
 	ignoring := func(path, target string) files {
-		return deploying("ignore: [{paths: ['" + path + "'], target: {" + target + "}}]")
+		const spec = "template: {spec: {infrastructureRef: {name: a}, rootVolume: {size: 8}}}, workers: [{replicas: 1}]"
+		return deploying("ignore: [{paths: ['" + path + "'], target: {" + target + "}}]").With(files{"app/w.yaml": group("w", spec)})
 	}
 	beta := deploying("patchesStrategicMerge: [{apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineDeployment, metadata: {name: w}}]")
 	for name, c := range map[string]struct {
 		files files
 		want  string
 	}{
-		"a typo":                  {deploying("patchs: []"), "spec.patchs is not known (did you mean patches?)"},
-		"a field in a list":       {deploying("postBuild: {substituteFrom: [{kind: Secret, name: s, prefix: a}]}"), "spec.postBuild.substituteFrom.prefix is not known"},
-		"one in its source":       {deploying("").With(servedBy("filter: blobs")), "a GitRepository's spec.filter is not known"},
-		"one of a beta version":   {beta, "is only in Flux's beta versions"},
-		"in that version":         {beta.With(files{"f.yaml": strings.Replace(beta["f.yaml"], "io/v1", "io/v1beta2", 1)}), ""},
-		"one below an inert one":  {deploying("healthChecks: [{future: 1}]"), ""},
-		"one with no value":       {deploying("future: null"), ""},
-		"text for a block":        {deploying("postBuild: text"), "this should have fields"},
-		"ignored annotations":     {ignoring("/metadata/annotations", ""), "Flux does not update"},
-		"an ignored reference":    {ignoring("/spec/template/spec/infrastructureRef/name", "kind: Machine.*"), "Flux does not update"},
+		"a typo":                      {deploying("patchs: []"), "spec.patchs is not known (did you mean patches?)"},
+		"a field in a list":           {deploying("postBuild: {substituteFrom: [{kind: Secret, name: s, prefix: a}]}"), "spec.postBuild.substituteFrom.prefix is not known"},
+		"one in its source":           {deploying("").With(servedBy("filter: blobs")), "a GitRepository's spec.filter is not known"},
+		"one of a beta version":       {beta, "is only in Flux's beta versions"},
+		"in that version":             {beta.With(files{"f.yaml": strings.Replace(beta["f.yaml"], "io/v1", "io/v1beta2", 1)}), ""},
+		"one below an inert one":      {deploying("healthChecks: [{future: 1}]"), ""},
+		"one with no value":           {deploying("future: null"), ""},
+		"text for a block":            {deploying("postBuild: text"), "this should have fields"},
+		"ignored annotations":         {ignoring("/metadata/annotations", ""), "Flux does not update"},
+		"an ignored reference":        {ignoring("/spec/template/spec/infrastructureRef/name", "kind: Machine.*"), "Flux does not update"},
+		"any other part of a node":    {ignoring("/spec/template/spec/rootVolume", ""), "Flux does not update"},
+		"a path that no group has":    {ignoring("/spec/template/spec/containers", ""), ""},
+		"a component with a variable": {deploying("components: ['../${A}']"), "spec.components has a variable with no known value"},
+		"a patch in a root that fails for a gap": {
+			deploying("patches: [{target: {kind: AWSMachineTemplate}, patch: '[]'}, {patch: '{apiVersion: v1, kind: A, metadata: {name: a}}'}]").
+				With(files{"app/kustomization.yaml": "resources: [w.yaml, example.com/r]"}), "example.com/r is remote",
+		},
+		"a component of a root above that fails": {
+			deploying("").With(files{"top/kustomization.yaml": "resources: [../f.yaml]\ncomponents: [example.com/c]\npatches: [{patch: '{apiVersion: v1, kind: A, metadata: {name: a}}'}]"}),
+			"example.com/c is remote",
+		},
 		"of another kind":         {ignoring("/spec", "kind: Deployment"), ""},
 		"another annotation":      {ignoring("/metadata/annotations/example.com~1a", ""), ""},
-		"a worker's replicas":     {ignoring("/spec/topology/workers/machineDeployments/0/replicas", ""), ""},
+		"a worker's replicas":     {ignoring("/spec/workers/0/replicas", ""), ""},
 		"a variable in a group":   {deploying("postBuild: {substitute: {A: a}}").With(files{"app/w.yaml": group("w", "key: '${B}'")}), "the variable B has no value"},
 		"one in another resource": {deploying("postBuild: {substitute: {A: a}}").With(files{"app/o.yaml": "{apiVersion: v1, kind: A, metadata: {name: a}, key: '${B}'}"}), ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			u := rootF(t, c.files.Units(t, input.Options{}))
-			if doubt := u.Doubt(); u.Failure != nil || (doubt == nil) != (c.want == "") || doubt != nil && !strings.Contains(doubt.Reason, c.want) {
+			if doubt := u.Doubt(); u.IsBroken() || (doubt == nil) != (c.want == "") || doubt != nil && !strings.Contains(doubt.Reason, c.want) {
 				t.Errorf("the failure is %v, and the doubt %v", u.Failure, doubt)
 			}
 		})
@@ -99,11 +111,12 @@ func TestCommonMetadataWinsAndIsNotSubstituted(t *testing.T) {
 }
 
 func TestAVariableComesFromTheObjectsOwnCluster(t *testing.T) {
-	const reads = "postBuild: {substituteFrom: [{kind: ConfigMap, name: prod-vars}]}"
+	const reads = "postBuild: {substitute: {B: b}, substituteFrom: [{kind: ConfigMap, name: prod-vars, optional: true}]}"
 	settings := func(name, value string) string {
 		return "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: " + name + "}, data: {A: '" + value + "'}}\n"
 	}
-	alone := files{"f.yaml": fleettest.Flux("f", "app", reads), "app/w.yaml": group("w", "key: '${A}'")}
+	alone := files{"f.yaml": fleettest.Flux("f", "app", reads), "app/w.yaml": group("w", "key: '${A:=none}'")}
+	const generator = "configMapGenerator: [{name: prod-vars, literals: [A=b], options: {disableNameSuffixHash: true}"
 	nothingElse := func([]byte) bool { return false }
 	for name, c := range map[string]struct {
 		files files
@@ -114,11 +127,19 @@ func TestAVariableComesFromTheObjectsOwnCluster(t *testing.T) {
 			"g.yaml": fleettest.Flux("g", "s", "postBuild: {substituteFrom: [{kind: ConfigMap, name: first}]}"), "s/s.yaml": settings("prod-vars", "${A}-b"),
 			"first/kustomization.yaml": "configMapGenerator: [{name: first, literals: [A=a], options: {disableNameSuffixHash: true}}]",
 		}, "a-b"},
-		"one that is sent away": {files{"g.yaml": fleettest.Flux("g", "s", "kubeConfig: {secretRef: {name: far}}"), "s/s.yaml": settings("prod-vars", "a")}, "${A}"},
-		"another bootstrap's":   {files{"s/s.yaml": settings("prod-vars", "a") + fleettest.Flux("flux-system", "s", "")}, "${A}"},
+		"one that is sent away": {files{"g.yaml": fleettest.Flux("g", "s", "kubeConfig: {secretRef: {name: far}}"), "s/s.yaml": settings("prod-vars", "a")}, "none"},
+		"another bootstrap's":   {files{"s/s.yaml": settings("prod-vars", "a") + fleettest.Flux("flux-system", "s", "")}, "none"},
 		"one whose root fails to patch it": {files{
 			"s/kustomization.yaml": "resources: [s.yaml, gone]\npatches: [{target: {kind: ConfigMap}, patch: '[]'}]", "s/s.yaml": settings("prod-vars", "a"),
-		}, "${A}"},
+		}, "${A:=none}"},
+		"or to merge into it":    {files{"s/kustomization.yaml": "resources: [s.yaml, gone]\n" + generator + ", behavior: merge}]", "s/s.yaml": settings("prod-vars", "a")}, "${A:=none}"},
+		"or to make it":          {files{"s/kustomization.yaml": "resources: [gone]\n" + generator + "}]"}, "${A:=none}"},
+		"two that differ":        {files{"s/s.yaml": settings("prod-vars", "a"), "t/s.yaml": settings("prod-vars", "b")}, "${A:=none}"},
+		"one of a root in doubt": {files{"g.yaml": fleettest.Flux("g", "s", "rewrites: []"), "s/s.yaml": settings("prod-vars", "a")}, "${A:=none}"},
+		"a generator's own config": {files{
+			"s/kustomization.yaml": "generators: [g.yaml]",
+			"s/g.yaml":             "{apiVersion: builtin, kind: ConfigMapGenerator, metadata: {name: prod-vars}, literals: [A=a], options: {disableNameSuffixHash: true}}",
+		}, "a"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			options := input.Options{}
@@ -128,6 +149,16 @@ func TestAVariableComesFromTheObjectsOwnCluster(t *testing.T) {
 	}
 	feeding := alone.With(files{"app/s.yaml": settings("prod-vars", "${A}a")})
 	expect(t, "one that feeds on itself", rootF(t, feeding.Units(t, input.Options{})).Doubt() != nil, "true")
+}
+
+func TestAVariableThatTheRootAboveCannotFillStaysUnknown(t *testing.T) {
+	const patch = "patches: [{target: {name: w}, patch: '- {op: add, path: /spec/key, value: \"${A:=default}\"}'}]"
+	f := files{
+		"top.yaml":     fleettest.Flux("top", "inner", "postBuild: {substituteFrom: [{kind: Secret, name: s}]}"),
+		"inner/f.yaml": fleettest.Flux("f", "app", "postBuild: {substitute: {B: b}}, "+patch), "app/w.yaml": group("w", ""),
+	}
+	u := rootF(t, f.Units(t, input.Options{}))
+	expect(t, "value", []any{u.Resources[0].Get("spec", "key").Text(), u.HidesInput()}, "[${A:=default} true]")
 }
 
 func TestEachObjectOfARingIsOneRoot(t *testing.T) {

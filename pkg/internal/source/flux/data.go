@@ -16,6 +16,9 @@ type Data struct {
 	Keys    []string
 	Values  manifest.Field
 
+	// IsUnclear says that the repository may have it, and does not show what it holds.
+	IsUnclear bool
+
 	IsSecret, IsOptional bool
 }
 
@@ -29,9 +32,10 @@ func (o *Object) DataOf(ref manifest.Field) Data {
 		return d
 	}
 	switch found := o.Nearby(kind, o.Resource.Namespace, name); {
-	case found == nil:
+	case found.Resource == nil:
+		d.IsUnclear = found.IsUnclear
 	case d.IsSecret:
-		d.Keys = source.SecretKeys(found)
+		d.Keys = source.SecretKeys(found.Resource)
 		d.IsKnown = d.Keys != nil
 	default:
 		d.IsKnown = true
@@ -44,7 +48,9 @@ func (o *Object) DataOf(ref manifest.Field) Data {
 }
 
 // IsTakenAsAbsent reports whether it is an optional ConfigMap that the repository lacks.
-func (d Data) IsTakenAsAbsent() bool { return !d.IsKnown && d.IsOptional && !d.IsSecret }
+func (d Data) IsTakenAsAbsent() bool {
+	return !d.IsKnown && !d.IsUnclear && d.IsOptional && !d.IsSecret
+}
 
 // Unknown is the problem of a value that it may give.
 func (d Data) Unknown() source.Problem {
@@ -53,6 +59,9 @@ func (d Data) Unknown() source.Problem {
 
 // Assume says what is taken for granted of one whose values are not known.
 func (d Data) Assume(faults *source.Faults) {
+	if d.IsUnclear {
+		return
+	}
 	if d.IsTakenAsAbsent() {
 		faults.Assume("the optional %s is not in the repository, and is taken to be absent", d.Title)
 	} else {

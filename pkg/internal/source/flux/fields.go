@@ -53,6 +53,11 @@ func (o *Object) CheckFields(r *manifest.Resource) {
 	o.checkField(r.Get("spec"), knownFields().kids[r.Kind], r.Kind+"'s spec")
 }
 
+// selecting are the fields that say what else is read or patched. In any other, a variable shows in the build.
+var selecting = []string{"components", "target", "substituteFrom", "valuesFrom", "valuesFiles", "valuesFile", "sparseCheckout"}
+
+func isVariable(text string) bool { return strings.Contains(text, "${") }
+
 func (o *Object) checkField(field manifest.Field, known *knownField, name string) {
 	if known.kids == nil || !field.Exists() {
 		return
@@ -70,6 +75,8 @@ func (o *Object) checkField(field manifest.Field, known *knownField, name string
 			o.refuseField(value, name+"."+key, "is not known"+nearestField(key, known))
 		case kid.onlyBeta && !IsBeta(field.Resource()):
 			o.refuseField(value, name+"."+key, "is only in Flux's beta versions")
+		case slices.Contains(selecting, key) && value.Contains(isVariable):
+			o.refuseField(value, name+"."+key, "has a variable with no known value")
 		default:
 			o.checkField(value, kid, name+"."+key)
 		}

@@ -9,20 +9,18 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
 
-// keptUp starts the paths that must follow the repository, for a group's figures to describe its node.
-var keptUp = []string{
-	"/metadata/annotations/capacity.", "/metadata/annotations/machine.openshift.io", "/spec/additionalTags",
-	"/spec/template/spec/infrastructureRef", "/spec/template/spec/bootstrap", "/spec/template/spec/providerSpec",
-	"/spec/template/spec/instanceType", "/spec/instanceType", "/spec/awsLaunchTemplate",
-	"/spec/topology/class", "/spec/topology/variables", "/spec/topology/workers", "/spec/workers", "/spec/patches",
-}
+// mayDrift matches the paths that a cluster may have its own way, with no effect on a node or its figures.
+var mayDrift = source.Pattern(`/(replicas|version|paused|minSize|maxSize)$|^/status|^/metadata/(labels|finalizers|ownerReferences)` +
+	`|^/spec/(controlPlaneEndpoint|providerIDList|scaling)`)
 
 // checkIgnoreRules finds a rule under which Flux no longer updates what a node, or its figures, are made from.
 func (o *Object) checkIgnoreRules(built *source.Output) {
 	for _, rule := range o.Spec().Get("ignore").Items() {
-		isAimedAt := func(r *manifest.Resource) bool { return source.IsOfNodes(r) && maySelect(rule.Get("target"), r) }
 		for _, path := range rule.Get("paths").Items() {
-			if coversKeptUp(path.Text()) && slices.ContainsFunc(built.Resources, isAimedAt) {
+			isAtStake := func(r *manifest.Resource) bool {
+				return source.IsOfNodes(r) && maySelect(rule.Get("target"), r) && mustFollow(r, path.Text())
+			}
+			if slices.ContainsFunc(built.Resources, isAtStake) {
 				const stale = "Flux does not update %q, so the cluster may have another node or other figures"
 				built.Lack(source.ChangesNodes, source.Shared(path.Place(), stale, path.Text()))
 			}
@@ -30,11 +28,16 @@ func (o *Object) checkIgnoreRules(built *source.Output) {
 	}
 }
 
-func coversKeptUp(pointer string) bool {
-	overlaps := func(kept string) bool {
-		return strings.HasPrefix(kept, pointer+"/") || strings.HasPrefix(pointer, kept)
+// mustFollow takes our annotations and tags to be there, since they may yet be written.
+func mustFollow(r *manifest.Resource, pointer string) bool {
+	if key, isAnnotation := strings.CutPrefix(pointer, "/metadata/annotations/"); isAnnotation {
+		return source.HasAny([]byte(key), "capacity.", "machine.openshift.io", "capa-annotator.io")
 	}
-	return !strings.HasSuffix(pointer, "/replicas") && slices.ContainsFunc(keptUp, overlaps)
+	isThere := pointer == "/metadata/annotations" || strings.HasPrefix(pointer, "/spec/additionalTags")
+	r.Root().Leaves(nil, func(steps []string, _ manifest.Field) {
+		isThere = isThere || strings.HasPrefix(manifest.Pointer(steps...)+"/", pointer+"/")
+	})
+	return isThere && !mayDrift().MatchString(pointer)
 }
 
 // maySelect takes a selector of labels or annotations to match.

@@ -105,9 +105,10 @@ func (r *root) Build(draft *source.Draft) source.Output {
 		r.variables = r.object.readPostBuild(r.top)
 		r.Include(r.object.Faults)
 	}
-	r.variables.met = source.Faults{}
+	r.variables.met, r.variables.unfilled = source.Faults{}, nil
 	built := r.Stack.Build(draft)
 	built.Include(r.variables.met)
+	built.Unfilled = r.variables.unfilled
 	r.object.checkIgnoreRules(&built)
 	return built
 }

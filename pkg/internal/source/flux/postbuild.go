@@ -31,6 +31,8 @@ type substitution struct {
 	refusal *source.Problem
 	// met are the gaps of the build that is under way.
 	met source.Faults
+	// unfilled are the variables that it has left.
+	unfilled []string
 }
 
 var variableName = source.Pattern(`^[_A-Za-z]\w*$`)
@@ -47,17 +49,31 @@ func (o *Object) readPostBuild(top *kustomize.Layer) *substitution {
 			s.runs = s.runs || !data.IsTakenAsAbsent()
 			data.Assume(&o.Faults)
 		}
+		if data.IsUnclear {
+			clear(s.values)
+		}
 		s.take(data)
 		top.AddValues(data.Values)
 	}
 	own := postBuild.Get("substitute")
 	s.take(Data{Ref: own, Title: "substitute", Keys: slices.Collect(own.Keys()), Values: own})
 	top.AddValues(own)
+	s.hideInherited(o)
 	given := s.values
 	s.values = variable.Values{}
 	maps.Copy(s.values, o.Vars)
 	maps.Copy(s.values, given)
 	return s
+}
+
+// hideInherited is for a variable in the object's own spec that the root above would have filled in.
+func (s *substitution) hideInherited(o *Object) {
+	for _, use := range (variable.Values{}).Missing(string(o.Spec().JSON())) {
+		if slices.Contains(o.Unfilled, use.Name) {
+			delete(s.values, use.Name)
+			s.hidden[use.Name] = Data{}
+		}
+	}
 }
 
 func (s *substitution) take(data Data) {
@@ -142,6 +158,10 @@ func (s *substitution) noteMissing(use variable.Use, isOfNodes bool) {
 	gap := source.Gap{Problem: source.Shared(s.at.Place(), unset, use.Name), Effect: source.StopsSome}
 	switch data, isUnknown := s.sourceOf(use); {
 	case isUnknown:
+		s.unfilled = append(s.unfilled, use.Name)
+		if data.Title == "" {
+			return // the gap is that of the root above
+		}
 		gap = source.Gap{Problem: data.Unknown(), Effect: source.HidesValues}
 	case !use.IsRequired || !s.runs:
 		return

@@ -10,6 +10,7 @@ import (
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/kustomize"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
 
 // addSettings does what Flux does: it puts the object's settings into the folder's own kustomization.
@@ -32,6 +33,7 @@ func (o *Object) components(folder string, artifact *Artifact) (components []str
 		path := filepath.Join(folder, name)
 		isMissing := !source.Exists(path) || artifact.lacksFolder(path) != ""
 		switch {
+		case manifest.IsPlaceholder(name): // the check of its fields has said so
 		case filepath.IsAbs(name) || strings.Contains(name, ":") || strings.HasPrefix(name, "github.com/"):
 			o.Faults.Fail(entry.Place(), "Flux takes only a relative path for a component")
 		case !ignoresMissing || !isMissing || artifact.Borrows(path) != nil:

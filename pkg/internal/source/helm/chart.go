@@ -24,8 +24,8 @@ func chartSpecOf(o *flux.Object) (manifest.Field, *source.Problem) {
 	kind, name := ref.Get("kind").Text(), ref.Get("name").Text()
 	if kind == "HelmChart" {
 		namespace := ref.Get("namespace").Or(o.Resource.Get("metadata", "namespace")).Text()
-		if found := o.Nearby(kind, namespace, name); found != nil && found.Group == flux.SourceGroup {
-			o.CheckFields(found)
+		if found := o.Nearby(kind, namespace, name); found.Resource != nil && found.Group == flux.SourceGroup {
+			o.CheckFields(found.Resource)
 			return found.Get("spec"), nil
 		}
 	}
@@ -123,6 +123,9 @@ func (r *release) withDefaults(c *chart.Chart, files []manifest.Field) *chart.Ch
 
 // valuesFile gives nil for one that Flux does not get.
 func (r *release) valuesFile(entry manifest.Field) *manifest.File {
+	if manifest.IsPlaceholder(entry.Text()) {
+		return nil // the check of its fields has said so
+	}
 	path := r.origin.Path(entry.Text())
 	if gap := r.origin.Borrows(path); gap != nil {
 		r.Faults.Lack(source.ChangesNodes, *gap)

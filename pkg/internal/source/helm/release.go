@@ -37,7 +37,8 @@ func (d Deployer) Roots(declaration source.Declaration) []source.Root {
 	if gap := r.findChart(); gap != nil {
 		return []source.Root{r.Unbuilt(*gap, r.signs.Covers...)}
 	}
-	r.signs.Groups = r.signs.Groups || r.PatchesShowGroups() || r.valuesShowGroups()
+	r.signs.Groups = r.signs.Groups || r.PatchesShowGroups()
+	r.takeSignsOfValues()
 	r.stack = sync.OnceValue(r.layOut)
 	return []source.Root{r}
 }
@@ -83,23 +84,25 @@ func (r *release) findChart() *source.Gap {
 
 func (r *release) chartPlace() finding.Place { return r.chartSpec.Get("chart").Place() }
 
-// valuesShowGroups is for a chart that deploys whatever resources its values hold.
-func (r *release) valuesShowGroups() bool {
-	inConfigMap := func(ref manifest.Field) bool {
-		return ref.Get("kind").Text() == "ConfigMap" && source.ValuesShowGroups([]byte(r.DataOf(ref).Values.Get(keyOf(ref)).Text()))
-	}
-	inFile := func(entry manifest.Field) bool {
+// takeSignsOfValues is for a chart that deploys whatever resources its values hold.
+func (r *release) takeSignsOfValues() {
+	r.signs.TakeValues(r.Spec().Get("values").JSON())
+	for _, entry := range r.valuesFiles() {
 		text, _ := r.Builder.Tree.Read(source.RealPath(r.origin.Path(entry.Text())))
-		return source.ValuesShowGroups(text)
+		r.signs.TakeValues(text)
 	}
-	return slices.ContainsFunc(r.Spec().Get("valuesFrom").Items(), inConfigMap) || slices.ContainsFunc(r.valuesFiles(), inFile)
+	for _, ref := range r.Spec().Get("valuesFrom").Items() {
+		if ref.Get("kind").Text() == "ConfigMap" {
+			r.signs.TakeValues([]byte(r.DataOf(ref).Values.Get(keyOf(ref)).Text()))
+		}
+	}
 }
 
 func (r *release) Outline() source.Outline {
 	outline := r.Object.Outline()
 	outline.HasPatch = r.IsWritable() && flux.HoldsGenerated(r.Spec().Get("postRenderers"))
 	outline.IsIdle = !outline.HasPatch && !r.Builder.Charts.Wants.In(r.Spec().Get("values").JSON())
-	r.signs.Note(&outline, r.Resource.Name)
+	r.signs.Note(&outline, r.Resource.Name, r.chartPlace())
 	return outline
 }
 

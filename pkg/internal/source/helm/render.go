@@ -23,9 +23,9 @@ func (r *release) render() *manifest.File {
 	if !isSeenWhole {
 		packaged = packaged.WithoutSchemas()
 	}
-	needs := packaged.Needs()
 	installed := chart.Release{Chart: packaged, Name: r.name(), Namespace: r.namespace()}
 	installed.Values, _ = json.Marshal(given) // they were parsed from YAML
+	needs := packaged.Needs(installed.Values)
 	installed.Flags, _ = servedAPIs(needs)
 	rendered, err := r.Builder.Charts.Render(installed.Job())
 	behind := packaged.NeedsBehind(err)
@@ -89,7 +89,7 @@ func (r *release) checkCluster(needs chart.Needs, rendered *manifest.File) {
 
 var instanceType = source.Pattern(`^[a-z][a-z0-9-]*\.(nano|micro|small|medium|\d*x?large|metal[\w-]*)$`)
 
-// checkUnread is for values that we cannot read. They may add any group, and replace any default of the chart.
+// checkUnread is for values that we cannot read. They may add any group, and replace any value that is not traced to a setter.
 func (r *release) checkUnread(built *source.Output) {
 	if r.unread == nil || !built.IsBuilt || !r.signs.Groups {
 		return
@@ -107,7 +107,7 @@ func (r *release) checkUnread(built *source.Output) {
 	data := r.unread[0]
 	switch {
 	case hasDefaultType:
-		const replaced = "%s may replace the chart's default instance type; set that in values, or give the entry a targetPath"
+		const replaced = "%s may replace the instance type; set that in values, or give the entry a targetPath"
 		built.Lack(source.ChangesNodes, source.Shared(data.Ref.Place(), replaced, data.Title))
 	case !hasGroups:
 		built.Lack(source.HidesResources, source.Shared(data.Ref.Place(), "the values of %s are not known, and may add node groups", data.Title))

@@ -84,7 +84,11 @@ func (r *release) valueOf(data flux.Data) (value manifest.Field, isRead bool) {
 	case data.IsKnown && !data.IsSecret && !manifest.IsEncrypted(value.Text()):
 		return value, true
 	case data.Ref.Get("targetPath").Text() == "":
-		data.Assume(&r.Faults)
+		if data.IsKnown || data.IsUnclear {
+			r.setters = nil // it is there, and may replace what came before
+		} else {
+			data.Assume(&r.Faults)
+		}
 		r.unread = append(r.unread, data)
 		return value, false
 	}

@@ -74,7 +74,8 @@ func TestARootThatDoesNotBuildSaysWhereAndWhy(t *testing.T) {
 		"in a component": {
 			files{top: "resources: [w.yaml]\ncomponents: [d]", "w.yaml": group, "d/" + top: "kind: Component" + badPatch}, "d/" + top + ":1", "kustomize: error in remove", true, false,
 		},
-		"a gap": {files{top: "resources: [t.yaml, ../out]" + badPatch, "t.yaml": plain}, top + ":1", "kustomize: ", false, true},
+		"a gap":                    {files{top: "resources: [t.yaml, ../out]" + badPatch, "t.yaml": plain}, top + ":1", "kustomize: ", false, true},
+		"a duplicate beside a gap": {files{top: "resources: [t.yaml, u.yaml, ../out]", "t.yaml": plain, "u.yaml": plain}, top + ":1", "kustomize: ", false, false},
 		"cut short": {
 			files{top: "resources: [w.yaml]", "w.yaml": strings.ReplaceAll(group+"---\n"+plain, "\n", "\r")}, "w.yaml:7", "CR line ends", true, false,
 		},

@@ -35,7 +35,11 @@ func (l *Layer) takeCharts() {
 	globals := cmp.Or(l.spec.HelmGlobals, &types.HelmGlobals{})
 	written := slices.Concat(l.at.Get("helmCharts").Items(), l.at.Get("helmChartInflationGenerator").Items())
 	for i, entry := range l.spec.HelmCharts {
-		l.addChart(chartEntry{HelmChart: entry, at: written[min(i, len(written)-1)], inherits: true}, globals.ChartHome)
+		at := l.at // kustomize takes a key in any case
+		if len(written) == len(l.spec.HelmCharts) {
+			at = written[i]
+		}
+		l.addChart(chartEntry{HelmChart: entry, at: at, inherits: true}, globals.ChartHome)
 	}
 	l.spec.HelmCharts = nil
 	l.spec.HelmGlobals = nil
@@ -72,10 +76,10 @@ func (l *Layer) addChart(entry chartEntry, home string) {
 	faults := l.readValuesFiles(&entry)
 	entry.signs = charts.SignsOf(entry.chart)
 	for _, file := range entry.valuesFiles {
-		entry.signs.Groups = entry.signs.Groups || source.ValuesShowGroups(file.Text)
+		entry.signs.TakeValues(file.Text)
 		l.AddValues(file.Documents()...)
 	}
-	entry.signs.Groups = entry.signs.Groups || source.ValuesShowGroups(inline.JSON())
+	entry.signs.TakeValues(inline.JSON())
 	l.AddValues(inline)
 	switch {
 	case !charts.Enabled && faults.Gaps == nil:

@@ -41,7 +41,8 @@ func TestAChartGetsWhatItsEntrySays(t *testing.T) {
 		"helmCharts: [{name: ../charts/c}]\nhelmGlobals: {chartHome: home}":       "--generate-name " + own + ` {"own":1}`,
 		"helmChartInflationGenerator: [{chartName: c, releaseName: r}]":           "r " + own + ` {"own":1}`,
 		"generators: ['" + config + "']\nnamespace: n2":                           "r " + own + ` {"own":1}`,
-		"generators: [g.yaml]": "r " + own + ` {"own":1}`,
+		"helmcharts: [{name: c, releaseName: r}]":                                 "r " + own + ` {"own":1}`,
+		"generators: [g.yaml]":                                                    "r " + own + ` {"own":1}`,
 	} {
 		units := charts.With(files{top: text, "g.yaml": config}).Units(t, withHelm)
 		if u := units[1]; len(u.Resources) != 1 || u.Gaps != nil {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"sigs.k8s.io/kustomize/api/types"
+
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/secret"
 )
@@ -24,7 +26,9 @@ func (s *Stack) explain(built *source.Output, err error) {
 	}
 	// kustomize keeps only the text of the errors that it passes on.
 	isOffline := strings.Contains(err.Error(), errOffline.Error())
-	built.FailsForGaps = isOffline || built.HidesInput() || built.GapOf(source.HidesOthers) != nil
+	mayLackOthers := built.GapOf(source.HidesOthers) != nil && lacksResource().MatchString(err.Error())
+	hasDuplicate := strings.Contains(err.Error(), "already registered id")
+	built.FailsForGaps = isOffline || !hasDuplicate && built.HidesInput() || mayLackOthers
 	l, cause := s.innermost(err.Error())
 	failure := source.At(s.place, "kustomize: %s", s.describe(cause))
 	if s.virtual[l.folder] == nil {
@@ -37,6 +41,9 @@ func (s *Stack) explain(built *source.Output, err error) {
 		built.Lack(source.ChangesNodes, failure)
 	}
 }
+
+// lacksResource matches kustomize's errors for a patch, a replacement, a var or a count of replicas that finds no resource.
+var lacksResource = source.Pattern(`no matches for|unique target|no resource matches|nothing selected|does not exist; cannot merge|cannot be mapped|does not match a config`)
 
 // wrapping matches what kustomize puts before an error for each layer on the way to it.
 var wrapping = source.Pattern(`(?s)^.*recursed accumulation of path '(.*?)': `)
@@ -110,15 +117,23 @@ func (l *Layer) checkLiterals() {
 	}
 }
 
-// patchTexts takes replacements and transformers for patches too.
+// patchTexts takes replacements, transformers and generators that change a ConfigMap for patches too.
+// A layer that a deployer has added to goes by its file, since its folder builds without those patches.
 func (s *Stack) patchTexts() map[string]string {
 	texts := map[string]string{}
 	for _, l := range s.layers {
 		var text []byte
-		for _, entry := range slices.Concat(l.patches, l.at.Get("replacements").Items(), l.at.Get("transformers").Items()) {
+		for _, entry := range slices.Concat(l.patches, l.older, l.at.Get("replacements").Items(), l.at.Get("transformers").Items()) {
 			text = slices.Concat(text, entry.JSON(), s.textAt(patchPath(l.folder, entry)))
 		}
-		texts[l.folder] = string(text)
+		if slices.ContainsFunc(l.spec.ConfigMapGenerator, func(g types.ConfigMapArgs) bool { return g.Behavior != "" }) {
+			text = append(text, "ConfigMap"...)
+		}
+		if isUsers := func(p appliedPatch) bool { return !source.IsGeneratedText(p.Patch.Patch) }; l.older != nil || slices.ContainsFunc(l.added, isUsers) {
+			texts[l.path] = string(text)
+		} else {
+			texts[l.folder] = string(text)
+		}
 	}
 	return texts
 }

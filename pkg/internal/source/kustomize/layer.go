@@ -38,8 +38,8 @@ type Layer struct {
 	charts        []*chartEntry
 	// function is our own config, if it is an inline transformer.
 	function manifest.Field
-	// patches are the entries of the user's own patches.
-	patches []manifest.Field
+	// patches are the entries of the user's own patches, and older those of a deployer's that are not text.
+	patches, older []manifest.Field
 	// values are the fields that templates and variables are filled from.
 	values  []manifest.Field
 	setters func() setters

@@ -28,6 +28,7 @@ func (l *Layer) pluginEntries(entries []string, effect source.Effect) (kept []st
 		l.function = l.function.Or(configs.function)
 		l.inlineSteps[len(l.plugins)] = append(l.inlineSteps[len(l.plugins)], configs.steps...)
 		l.signs.add(l.builder.signsOfPatch([]byte(entry)))
+		l.signs.add(signs{makes: configs.makes})
 		for _, config := range configs.charts {
 			l.takeChartConfig(config, l.entryOf(entry))
 		}
@@ -65,6 +66,7 @@ func (s *Stack) visitConfigs(path string, file *manifest.File, l *Layer) (runsFu
 	s.steps = append(s.steps, configs.steps...)
 	s.function = s.function.Or(configs.function)
 	s.signs.add(s.builder.signsOfPatch(file.Text))
+	s.signs.add(signs{makes: configs.makes})
 	if !slices.Contains(l.plugins, path) { // it is in a folder of configs, whose build may change it
 		configs.others = append(configs.others, configs.charts...)
 	}
@@ -91,6 +93,8 @@ type plugins struct {
 	// charts are the configs of the generator that runs Helm.
 	charts, others []*manifest.Resource
 	steps          []step
+	// makes has the names of what the generators make.
+	makes []string
 }
 
 // step is a plugin that bears on a group's annotations.
@@ -109,6 +113,9 @@ func sortPlugins(file *manifest.File) (p plugins) {
 			p.charts = append(p.charts, r)
 		case r.APIVersion == konfig.BuiltinPluginApiVersion:
 			p.builtin = fmt.Appendf(p.builtin, "---\n%s\n", r.Root().JSON())
+			if strings.HasSuffix(r.Kind, "Generator") {
+				p.makes = append(p.makes, stemOf(r.Name))
+			}
 			if strings.HasPrefix(r.Kind, "Patch") || strings.HasPrefix(r.Kind, "Replacement") {
 				p.steps = append(p.steps, patching)
 			}

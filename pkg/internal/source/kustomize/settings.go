@@ -53,7 +53,6 @@ func (l *Layer) AddPatches(entries []manifest.Field, isWritable bool) error {
 func (l *Layer) AddOlderPatches(merges, operations []manifest.Field) error {
 	for _, merge := range merges {
 		l.spec.PatchesStrategicMerge = append(slices.Clip(l.spec.PatchesStrategicMerge), types.PatchStrategicMerge(merge.JSON())) //nolint:staticcheck // as Flux does
-		l.signs.groups = l.signs.groups || source.PatchShowsGroups(merge.JSON())
 	}
 	for _, entry := range operations {
 		patch := types.Patch{Patch: string(entry.Get("patch").JSON())}
@@ -61,9 +60,9 @@ func (l *Layer) AddOlderPatches(merges, operations []manifest.Field) error {
 			return errorAt(entry, err)
 		}
 		l.spec.PatchesJson6902 = append(slices.Clip(l.spec.PatchesJson6902), patch) //nolint:staticcheck // as Flux does
-		l.signs.groups = l.signs.groups || source.PatchShowsGroups(entry.JSON())
 	}
-	l.AddValues(slices.Concat(merges, operations)...)
+	l.older = slices.Concat(l.older, merges, operations)
+	l.AddValues(l.older...)
 	return nil
 }
 

@@ -65,7 +65,7 @@ func (s *Stack) noteSigns(outline *source.Outline) {
 	outline.Makes = s.signs.makes
 	for _, l := range s.layers {
 		for _, entry := range l.charts {
-			entry.signs.Note(outline, entry.ReleaseName)
+			entry.signs.Note(outline, entry.ReleaseName, placeIn(entry.at))
 		}
 	}
 }
