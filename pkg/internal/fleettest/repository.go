@@ -42,10 +42,10 @@ func (f Files) Enter(t testing.TB) {
 // Units enters the repository, and builds it. With no paths, it names the whole.
 func (f Files) Units(t testing.TB, options input.Options, paths ...string) []*source.Unit {
 	t.Helper()
-	return f.open(t, options, paths).Units
+	return f.load(t, paths...).Open(options).Units
 }
 
-func (f Files) open(t testing.TB, options input.Options, paths []string) *source.Repository {
+func (f Files) load(t testing.TB, paths ...string) *input.Input {
 	t.Helper()
 	f.Enter(t)
 	if paths == nil {
@@ -55,7 +55,7 @@ func (f Files) open(t testing.TB, options input.Options, paths []string) *source
 	if in.Unreadable != nil {
 		t.Fatal(in.Unreadable)
 	}
-	return in.Open(options)
+	return in
 }
 
 // Run runs the pipeline on the whole repository. Under Annotate it plans as -w does.
@@ -68,7 +68,9 @@ func (f Files) Run(t testing.TB, c config.Config, mode pipeline.Mode) pipeline.R
 	annotates := mode == pipeline.Annotate
 	job := pipeline.Job{Mode: mode, Settings: settings, SettingsFor: settingsFor, Write: annotates}
 	options := input.Options{Options: deployers.Options{Vars: c.Vars}, RepositoryURLs: c.RepositoryURLs, Regenerate: annotates}
-	job.Repository = f.open(t, options, nil)
+	in := f.load(t)
+	job.Notes = in.Notes
+	job.Repository = in.Open(options)
 	return job.Run(job.Repository.Units...)
 }
 

@@ -30,17 +30,21 @@ func unverifiedFor(doubt *source.Problem) []finding.Finding {
 	return []finding.Finding{findingOf(finding.AnnotationUnverified, *doubt, "its node groups cannot be verified, since ")}
 }
 
-// accountForChart is for one that shows node groups, and that Helm was run on with no result.
-func (job Job) accountForChart(u *source.Unit) []finding.Finding {
+// accountForUnseen is for a root in doubt that shows signs of node groups, and gives none that we can count.
+func (job Job) accountForUnseen(v verdict) []finding.Finding {
 	needsHelm := func(gap source.Gap) bool { return gap.NeedsHelm }
-	hasNoOutput := !u.IsBuilt && u.Failure == nil && !slices.ContainsFunc(u.Gaps, needsHelm)
-	if job.verifies() && hasNoOutput && u.MentionsGroups && u.Doubt() != nil {
-		return unverifiedFor(u.Doubt())
+	hidesGroups := func(gap source.Gap) bool {
+		return gap.Effect == source.ChangesNodes && (gap.MayHoldGroups || !v.Source.IsBuilt && v.Source.Failure == nil)
 	}
-	return nil
+	i := slices.IndexFunc(v.Source.Gaps, hidesGroups)
+	isSaid := v.tally != tally{} || v.Source.IsBroken() || slices.ContainsFunc(v.Source.Gaps, needsHelm)
+	if !job.verifies() || i < 0 || isSaid || !v.Source.ShowsGroups() {
+		return nil
+	}
+	return unverifiedFor(&v.Source.Gaps[i].Problem)
 }
 
-// account counts a deployed group, and gives a finding if nothing vouches for its annotations. cause is why it has no node.
+// account counts a deployed group, and gives a finding if nothing vouches for its annotations. cause is why its node is not known in full.
 func (job Job) account(u *unit, d *declared.Group, cause *finding.Finding) (tally, []finding.Finding) {
 	doubt := u.Source.Doubt()
 	switch {
@@ -131,7 +135,7 @@ func (job Job) coverage(verdicts []verdict) *fleet.Coverage {
 			c.Roots++
 		}
 		if p, matters := v.hindrance(); p != nil {
-			root := fleet.UnseenRoot{Root: v.Source.Name, File: p.Place.Resource.File, Line: p.Place.Line, Reason: p.Reason, MayHoldGroups: matters}
+			root := fleet.UnseenRoot{Root: v.Source.Label(), File: p.Place.Resource.File, Line: p.Place.Line, Reason: p.Reason, MayHoldGroups: matters}
 			c.NotSeenWhole = append(c.NotSeenWhole, root)
 		}
 	}

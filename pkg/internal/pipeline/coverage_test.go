@@ -50,10 +50,22 @@ func TestStaleIsGreenOnlyIfEachDeployedGroupIsVerified(t *testing.T) {
 			annotated.With(files{"inner/kustomization.yaml": "resources: [f.yaml, gone]", "inner/f.yaml": fleettest.Flux("f", "base", "")}),
 			"error build-failed", "1 group checked, in 1 root; 0 could not be; 1 root not seen whole",
 		},
+		"one that cannot be read": {
+			annotated.With(files{"inner/kustomization.yaml": "resources: [f.yaml]", "inner/f.yaml": fleettest.Flux("f", "./base", "<<<<<<< HEAD: [")}),
+			"error build-failed", "1 group checked, in 1 root; 0 could not be; 1 root not seen whole",
+		},
+		"a path that is gone, with its patch": {
+			files{"f.yaml": fleettest.Flux("f", "gone", large)}, unverified, "0 groups checked, in 0 roots; 0 could not be; 1 root not seen whole",
+		},
+		"a plain file that does not parse": {files{"w.yaml": small + "a: [}"}, "error file-skipped", "0 groups checked, in 0 roots; 0 could not be"},
 		"a Secret that no group needs": {
 			flux("postBuild: {substituteFrom: [{kind: Secret, name: s}]}"), "", "1 group checked, in 1 root; 0 could not be",
 		},
-		"a plain file":   {files{"w.yaml": annotated["base/w.yaml"]}, "", "1 group checked, in 0 roots and in plain files (1); 0 could not be"},
+		"a plain file": {files{"w.yaml": annotated["base/w.yaml"]}, "", "1 group checked, in 0 roots and in plain files (1); 0 could not be"},
+		"a label that is not filled in": {
+			files{"w.yaml": strings.Replace(annotated["base/w.yaml"], "version: ", "failureDomain: '${ZONE}', version: ", 1)},
+			unverified + ", warning placeholder", "0 groups checked, in 0 roots; 1 could not be",
+		},
 		"not autoscaled": {unknown(""), "warning template-missing", "0 groups checked, in 0 roots; 1 could not be"},
 		"never at zero": {
 			unknown(strings.Replace(fleettest.FromZero, `"0"`, `"1"`, 1)),
@@ -73,6 +85,31 @@ func TestAGroupTakesNoClassFromARootInDoubt(t *testing.T) {
 	repository := ofClass.With(files{"classes/c.yaml": class, "f.yaml": fleettest.Flux("f", "classes", "rewrites: []")})
 	_, problems, changes := written(t, repository, config.Config{})
 	fleettest.Expect(t, "-w", []string{problems, changes}, "[warning not-rendered, warning not-rendered ]")
+}
+
+func TestAPatchStaysWhileItsGroupMayBeOutOfSight(t *testing.T) {
+	patched, _, _ := written(t, base.With(overlay("prod", large)), config.Config{})
+	const prod = "prod/kustomization.yaml"
+	patched[prod] = strings.Replace(patched[prod], "../base", "example.com/base", 1)
+	_, problems, changes := written(t, patched, config.Config{})
+	fleettest.Expect(t, "-w", []string{problems, changes}, "[warning not-rendered ]")
+
+	patched[prod] = strings.Replace(patched[prod], "example.com/base", "example.com/base, v.yaml", 1)
+	patched["prod/v.yaml"] = strings.Replace(small, "name: w", "name: v", 1)
+	stale := fleettest.Problems(patched.Run(t, config.Config{}, pipeline.CheckStale).Findings)
+	fleettest.Expect(t, "with another group that needs one", strings.Contains(stale, "error overlay-changes-node"), "true")
+}
+
+func TestOneTypoInTheBaseOfManyClustersNamesThem(t *testing.T) {
+	repository := files{"base/w.yaml": strings.ReplaceAll(small, "name: w", "name: '${NAME}'")}
+	for _, cluster := range []string{"dev", "prod"} {
+		repository[cluster+"/f.yaml"] = fleettest.Flux("f", "base", "postBuild: {substitute: {NAME: "+cluster+"}}, "+large)
+	}
+	repository, _, _ = written(t, repository, config.Config{})
+	repository["base/w.yaml"] = strings.Replace(repository["base/w.yaml"], "AWSMachineTemplate, name: '", "AWSMachineTemplate, name: 'x", 1)
+	findings := repository.Run(t, config.Config{}, pipeline.CheckStale).Findings
+	fleettest.Expect(t, "findings", fleettest.Problems(findings), "error annotation-unverified, warning template-missing")
+	fleettest.Expect(t, "roots", findings[0].Units, "[Kustomization flux-system/f of dev Kustomization flux-system/f of prod]")
 }
 
 func TestOneCauseInManyObjectsIsOneFinding(t *testing.T) {

@@ -50,7 +50,7 @@ func (g grader) grade(findings []finding.Finding) (graded []finding.Finding) {
 			f.Worker = g.group.Name
 		}
 		if g.unit != nil && g.unit.Name != "" && g.unit.Name != "." {
-			f.Units = []string{g.unit.Name}
+			f.Units = []string{g.unit.Label()}
 		}
 		graded = append(graded, f)
 	}
@@ -85,8 +85,7 @@ func (g grader) severityOf(f finding.Finding) finding.Severity {
 	}
 	highest := f.Kind.Severity
 	refusesDifference := f.Kind == finding.AnnotationDiffers && g.settings.Annotation.Existing == annotation.Fail
-	staysStale := g.mode == CheckStale && (f.Kind == finding.NotWritten || f.Kind == finding.OverlayChanges || f.Kind == finding.NotRendered)
-	if refusesDifference || staysStale {
+	if refusesDifference || g.mode == CheckStale && leavesUnverified(f) {
 		highest = finding.Error
 	}
 	mayFail := f.Proof == finding.Proven && (g.mode.checks() || f.Kind.Blocks)
@@ -97,6 +96,12 @@ func (g grader) severityOf(f finding.Finding) finding.Severity {
 		return finding.Warning
 	}
 	return highest
+}
+
+// leavesUnverified reports whether a finding, if it is proven, shows a group that may be stale.
+func leavesUnverified(f finding.Finding) bool {
+	isOfWholeFile := f.Kind == finding.FileSkipped && f.Resource.Kind == ""
+	return isOfWholeFile || f.Kind == finding.NotWritten || f.Kind == finding.OverlayChanges || f.Kind == finding.NotRendered
 }
 
 // lacksInput reports whether a finding would go if more of the manifests were known.

@@ -24,7 +24,7 @@ type harm struct {
 	undone []*manifest.Resource
 }
 
-var errUndone = errors.New("a later step of the build would undo it")
+var errUndone = errors.New("a replacement, a transformer or an overlay of this object would undo it; keep that away from our annotations and patches")
 
 // harmFrom takes what the site would become, or nil if no write touches it. It gives nil if all is well.
 func (s *site) harmFrom(next *source.Unit) *harm {

@@ -25,8 +25,9 @@ func (job Job) judgeAll(units []*unit, f *fleet.Fleet, annotated map[*manifest.R
 	j := judge{Job: job, annotated: annotated, answeredFor: filesAnsweredFor(units)}
 	verdicts := parallel.Map(subjectsOf(units, f), j.unit)
 	job.accountForFailures(verdicts, readable(units))
-	for i := range verdicts {
-		verdicts[i].findings = withoutRestated(verdicts[i].findings)
+	for i, v := range verdicts {
+		unseen := job.graderOf(v.unit).grade(job.accountForUnseen(v))
+		verdicts[i].findings = withoutRestated(slices.Concat(v.findings, unseen))
 	}
 	return verdicts
 }
@@ -48,7 +49,6 @@ func (j judge) unit(s *subject) verdict {
 	}
 	v.findings = append(v.findings, grader.grade(unreported(refusals, v.findings))...)
 	v.findings = append(v.findings, grader.grade(v.buildFindings())...)
-	v.findings = append(v.findings, grader.grade(j.accountForChart(s.Source))...)
 	return v
 }
 
@@ -95,12 +95,17 @@ func (j judge) counts(s *subject, g *fleet.Group) bool {
 	return g.Declared.Kind != declared.ControlPlane && !s.repeats[g] && !isAnsweredFor
 }
 
-// causeOf gives the reason that a group has no node, or nil.
+// causeOf gives the reason that a group has no node, or that a variable leaves a part of that out. Else it is nil.
 func causeOf(g *fleet.Group, predicted []finding.Finding) *finding.Finding {
-	if g.Node != nil {
-		return nil
+	if g.Node == nil {
+		return &predicted[0]
 	}
-	return &predicted[0]
+	for _, f := range slices.Concat(g.Declared.Findings, predicted) {
+		if f.Kind == finding.Placeholder && f.Proof != finding.Harmless {
+			return &f
+		}
+	}
+	return nil
 }
 
 func (u *unit) checkAnnotations(g *fleet.Group) []finding.Finding {

@@ -79,18 +79,19 @@ func bySource(changes []change) map[*source.Unit][]change {
 // word turns what a site lacks into its patch.
 func (p *plan) word(s *site) {
 	root := s.Source.Root
-	if s.isIncomplete() && !root.Patch(s.built, nil).Writes.IsEmpty() {
-		s.lacking = nil
-		return // its patch may serve groups that this run cannot see, as without --enable-helm
-	}
 	s.edits = slices.DeleteFunc(slices.Clone(s.lacking), func(e splice.Edit) bool {
 		inFile := e.Resource.InFile()
 		return source.IsSigned(inFile.Source) || p.bars.parts[s.partFor(inFile)] != nil
 	})
 	s.patch = root.Patch(s.built, s.edits)
 	s.patch.Obstacle = cmp.Or(s.patch.Obstacle, p.bars.hosts[s.Source.Host])
+	if s.isIncomplete() && !root.Patch(s.built, nil).Writes.IsEmpty() {
+		s.patch.Obstacle = errIncomplete
+	}
 	s.isLeft = s.patch.Obstacle != nil
 }
+
+var errIncomplete = errors.New("its present one may serve groups that this run cannot see; if it does not, delete it")
 
 // isIncomplete reports whether a node group may depend on what the build left out, or on a root that is broken.
 func (s *site) isIncomplete() bool {

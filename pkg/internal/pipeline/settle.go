@@ -142,11 +142,17 @@ func (p *plan) tellOfObstacle(s *site) {
 	case why == nil, isSaid(why):
 	case s.isLayer && isNotOurs: // what draws on it takes the patch
 	case s.worksAsItStands():
+	case isBarred && s.lacksNode() && undone(s.edits, s.standing()) == nil: // that has its finding
+	case errors.Is(why, errIncomplete) && undone(s.edits, s.standing()) == nil:
 	case isProtected, isBarred && undone(s.edits, s.standing()) == nil:
 		p.tellOfOmission(u, u.Place, "its generated patch is", why)
 	case len(unsaid) > 0:
 		p.warnOfOverlay(s, unsaid, "no patch can be written: "+why.Error())
 	}
+}
+
+func (s *site) lacksNode() bool {
+	return slices.ContainsFunc(s.changes, func(c change) bool { return c.lacksInput })
 }
 
 func (p *plan) tellOfProtection(root *source.Unit, file *manifest.File, why error) {
@@ -168,7 +174,7 @@ func (p *plan) warnOfOverlay(s *site, edits []splice.Edit, advice string) {
 		names = append(names, e.Resource.String())
 	}
 	const differs = "this root builds another node than the files describe, for %s; %s"
-	p.say(s.Source, finding.OverlayChanges.At(s.Source.Place, differs, text.Some(slices.Compact(names), 3), advice))
+	p.say(s.Source, finding.OverlayChanges.At(s.Source.Place, differs, finding.Aside(text.Some(slices.Compact(names), 3)), advice))
 }
 
 // say adds a finding about a root, or with nil about none. The repository's config grades it.

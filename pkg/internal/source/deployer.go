@@ -71,6 +71,8 @@ type Outline struct {
 	Makes []string
 	// MakesAny says that it may deploy a ConfigMap of any name.
 	MakesAny bool
+	// Guesses are the folders that a deployer's resource may name, in a file of it that cannot be read.
+	Guesses []string
 	// Foreseen are the faults that are known without a build.
 	Foreseen Faults
 	// Covers has the paths of files that are roots only where no other root names them, as a chart's is.

@@ -23,13 +23,14 @@ func (u *Unit) ShowsGroups() bool {
 }
 
 // spreadDoubts ties each root's faults to the roots that it declares. A root comes after the one that built it.
-func spreadDoubts(roots []*Unit) {
+func spreadDoubts(roots []*Unit, manifests []*manifest.File) {
 	failedWith := map[*manifest.File][]*Unit{}
 	for _, u := range roots {
 		if u.FailsForGaps {
 			u.findHiddenPatch()
 		}
 		if u.Failure != nil {
+			u.MentionsGroups = u.MentionsGroups || u.mayDeployGroups(roots, manifests)
 			for _, file := range u.Files {
 				failedWith[file] = append(failedWith[file], u)
 			}
@@ -54,6 +55,13 @@ func spreadDoubts(roots []*Unit) {
 			}
 		}
 	}
+}
+
+// mayDeployGroups goes by the unit's guesses. What a broken declaration names is left to be a root, or plain files.
+func (u *Unit) mayDeployGroups(roots []*Unit, manifests []*manifest.File) bool {
+	isGuessed := func(path string) bool { return holderOf(u.Guesses, path) != "" }
+	return u.Guesses != nil && (slices.ContainsFunc(roots, func(root *Unit) bool { return isGuessed(root.Home) && root.ShowsGroups() }) ||
+		slices.ContainsFunc(manifests, func(file *manifest.File) bool { return isGuessed(file.Path) && FileShowsGroups(file) }))
 }
 
 // inheritFrom takes the gaps for which the unit's declaration may be another, may lack a value, or may never be applied.

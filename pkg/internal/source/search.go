@@ -52,7 +52,8 @@ type graph struct {
 func (g *graph) units() []*Unit {
 	isSilent := func(u *Unit) bool { return u.isPassedOver && u.Failure == nil && u.Gaps == nil }
 	roots := slices.DeleteFunc(withoutDeployed(slices.Clone(g.built)), isSilent)
-	spreadDoubts(roots)
+	spreadDoubts(roots, g.Manifests)
+	labelNamesakes(roots)
 	markRepeats(roots)
 	markEditable(roots, g.Manifests)
 	return append([]*Unit{outsideRoots(roots, g.Manifests)}, roots...)

@@ -42,10 +42,31 @@ type Unit struct {
 	// scope is the folder that declares its ancestor, and route has the destinations of the roots between.
 	// Together they stand for the cluster that holds the declaration.
 	scope, route string
+	// cluster ends its label.
+	cluster string
 }
 
 // Loose makes a unit of resources that nothing builds.
 func Loose(resources []*manifest.Resource) *Unit { return &Unit{Output: Output{Resources: resources}} }
+
+// labelNamesakes is for clusters that each have a root of one name.
+func labelNamesakes(roots []*Unit) {
+	scopes := map[string]string{}
+	isShared := map[string]bool{}
+	for _, u := range roots {
+		scope, isKnown := scopes[u.Name]
+		isShared[u.Name] = isShared[u.Name] || isKnown && scope != u.scope
+		scopes[u.Name] = u.scope
+	}
+	for _, u := range roots {
+		if isShared[u.Name] {
+			u.cluster = " of " + u.scope
+		}
+	}
+}
+
+// Label is its name, and if others have that too, the folder that stands for its cluster.
+func (u *Unit) Label() string { return u.Name + u.cluster }
 
 // Title names the root in a sentence.
 func (u *Unit) Title() string {

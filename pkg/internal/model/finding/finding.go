@@ -160,9 +160,19 @@ func (f Finding) Text() string {
 	}
 	isAboutItsRoot := len(f.Units) == 1 && f.Units[0] == f.Resource.String()
 	if len(f.Units) > 0 && !isAboutItsRoot {
-		message += " (in " + text.Some(f.Units, 5) + ")"
+		message += " (in " + someUnits(f.Units) + ")"
 	}
 	return message
+}
+
+// someUnits names fewer if their names are long.
+func someUnits(units []string) string {
+	const mostNamed, longest = 5, 80
+	named := mostNamed
+	for named > 1 && len(text.Some(units, named)) > longest {
+		named--
+	}
+	return text.Some(units, named)
 }
 
 // Summary is the resource, the message and the field.

@@ -13,7 +13,7 @@ type Aside string
 type varying interface{ constant() string }
 
 func (Aside) constant() string      { return "" }
-func (r Resource) constant() string { return r.Kind + " " + r.Name }
+func (r Resource) constant() string { return r.Kind }
 func (p Place) constant() string    { return p.Position() + " " + p.Field }
 
 // causeOf gives "" if no argument varies.

@@ -45,9 +45,9 @@ func TestOneCauseIsSaidOnce(t *testing.T) {
 			[]Finding{in("dev", Error, missing("dev", "is gone")), in("prod", Error, missing("prod", "is gone"))},
 			"error T dev/t is gone near dev (in dev, prod)",
 		},
-		"another resource's name": {
+		"a name that each cluster fills in": {
 			[]Finding{TemplateMissing.At(here, "%s", Resource{Name: "a"}), TemplateMissing.At(here, "%s", Resource{Name: "b"})},
-			"error a; error b",
+			"error a",
 		},
 		"renamed, with other values": {
 			[]Finding{in("dev", Error, missing("dev", "is gone")), in("prod", Error, missing("prod", "is old"))},

@@ -13,8 +13,6 @@ import (
 // mostUnpacked is Helm's own limit.
 const mostUnpacked = 100 << 20
 
-func isArchive(name string) bool { return strings.HasSuffix(name, ".tgz") }
-
 // unpacked gives the files of a packaged chart, or else one that has the error.
 func unpacked(archive File) []File {
 	files, err := unpack(archive)

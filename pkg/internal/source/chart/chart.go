@@ -45,7 +45,7 @@ func (r Renderer) Load(at string) *Chart {
 			return nil
 		case source.Exists(filepath.Join(at, Metadata)):
 			c.addFolder(r.Tree, at, "", nil)
-		case isArchive(at) && source.Exists(at):
+		case source.Exists(at) && !source.IsFolder(at):
 			data, err := r.Tree.Read(c.Path)
 			c.Files = unpacked(File{Name: filepath.Base(at), Path: at, Data: data, Err: err})
 		default:
@@ -100,10 +100,19 @@ func (c *Chart) With(name string, data []byte) *Chart {
 	return changed
 }
 
+// Rewriting gives a copy in which each file's text is changed.
+func (c *Chart) Rewriting(change func([]byte) []byte) *Chart {
+	changed := &Chart{Path: c.Path, Title: c.Title, Files: c.parts()}
+	for i, file := range changed.Files {
+		changed.Files[i].Data = change(file.Data)
+	}
+	return changed
+}
+
 // parts gives its files, with those of a packaged dependency in its place.
 func (c *Chart) parts() (parts []File) {
 	for _, file := range c.Files {
-		if isDependency := isArchive(file.Name) && path.Base(path.Dir(file.Name)) == "charts"; !isDependency {
+		if isDependency := path.Ext(file.Name) == ".tgz" && path.Base(path.Dir(file.Name)) == "charts"; !isDependency {
 			parts = append(parts, file)
 			continue
 		}

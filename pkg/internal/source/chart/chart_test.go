@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -136,12 +137,38 @@ func TestWhatTheGroupsAskOfTheCluster(t *testing.T) {
 		"in any helper":       {group + `{{ include .Values.name . }}`, "", "{templates/_h.tpl [] false false}"},
 		"passed to a helper":  {`{{ include "pool" (lookup "v1" "Secret" "" "s") }}`, "", "{templates/w.yaml [] false false}"},
 		"in the values":       {group + `{{ tpl .Values.a . }}`, "", "{its values [] false false}"},
+		"to set a value":      {group, `{{ $_ := set .Values "a" (include "find" .) }}`, "{templates/_h.tpl [] false false}"},
 		"for a Secret alone":  {group, looks + `{{ include "find" . }}`, "{ [] false false}"},
 		"APIs":                {group + `{{ if .Capabilities.APIVersions.Has "a.io/v1/Kind" }}{{ end }}`, "", "{ [a.io/v1/Kind] false false}"},
 		"version and history": {group + `{{ .Capabilities.KubeVersion }} {{ .Release.IsUpgrade }}`, "", "{ [] true true}"},
 	} {
 		_, loaded := enter(t, files{"c/templates/w.yaml": c.groups, "c/templates/s.yaml": c.other, "c/templates/_h.tpl": helper})
-		expect(t, name, loaded.Needs([]byte(`{"a": "{{ lookup \"v1\" }}"}`)), c.want)
+		needs := loaded.Needs([]byte(`{"a": "{{ lookup \"v1\" }}"}`))
+		expect(t, name, fmt.Sprintf("{%s %v %v %v}", needs.Lookup, needs.APIs, needs.Version, needs.History), c.want)
+	}
+}
+
+func TestWhetherOtherValuesMayAddGroups(t *testing.T) {
+	for template, want := range map[string]string{
+		group + "{{ range .Values.labels }}a: b{{ end }}":                                        "false",
+		"{{ range .Values.pools }}" + group + "{{ end }}":                                        "true",
+		`{{ define "p" }}` + group + `{{ end }}{{ if .Values.gpu }}{{ include "p" . }}{{ end }}`: "true",
+	} {
+		_, loaded := enter(t, files{"c/templates/w.yaml": template})
+		expect(t, template, loaded.MayGainGroups(), want)
+	}
+}
+
+func TestWhetherTheGroupsChooseByAValue(t *testing.T) {
+	for template, want := range map[string]string{
+		`{{ .Values.env | quote }}{{ if eq .Values.environment ".env" }}{{ end }}`: "false",
+		`{{ if eq .Values.env "prod" }}{{ end }}`:                                  "true",
+		`{{ get .Values.sizes .Values.env }}`:                                      "true",
+		`{{ $e := lower .Values.env }}{{ index .Values.sizes $e }}`:                "true",
+		`{{ with .Values.env }}{{ if eq . "prod" }}{{ end }}{{ end }}`:             "true",
+	} {
+		_, loaded := enter(t, files{"c/templates/w.yaml": group + template})
+		expect(t, template, loaded.Needs(nil).ChoosesBy("env"), want)
 	}
 }
 

@@ -94,6 +94,12 @@ func (c *Chart) ForAnyCluster() *Chart {
 	return c.editing(Metadata, func(metadata map[string]any) { delete(metadata, "kubeVersion") })
 }
 
+// Rebuilt gives a copy whose version ends in a build's metadata.
+func (c *Chart) Rebuilt() *Chart {
+	version, _, _ := strings.Cut(c.Identity().Version, "+")
+	return c.editing(Metadata, func(metadata map[string]any) { metadata["version"] = version + "+rebuilt" })
+}
+
 // editing leaves alone a file that is absent or does not parse, and one that the edit does not change.
 func (c *Chart) editing(name string, edit func(map[string]any)) *Chart {
 	var fields map[string]any

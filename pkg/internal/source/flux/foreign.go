@@ -28,6 +28,14 @@ func (origin Origin) Gap(showsGroups func() bool) source.Gap {
 	return source.Gap{Problem: problem, MayHoldGroups: origin.IsUnknown && showsGroups()}
 }
 
+// Missing is the gap of a path that the tree lacks. Unless another repository supplies it, Flux deploys nothing.
+func (origin Origin) Missing(path string, absent source.Problem) source.Gap {
+	if borrowed := origin.Borrows(path); borrowed != nil {
+		return source.Gap{Problem: *borrowed}
+	}
+	return source.Gap{Problem: absent, Effect: source.ChangesNodes}
+}
+
 // Unbuilt gives a root that only says why it is not built. Its patches and values may show that a node group is at stake.
 func (o *Object) Unbuilt(gap source.Gap, covers ...string) source.Root {
 	gap.MayHoldGroups = gap.MayHoldGroups || o.PatchesShowGroups()

@@ -3,8 +3,6 @@
 package flux
 
 import (
-	"cmp"
-
 	kustomized "sigs.k8s.io/kustomize/api/resource"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
@@ -42,8 +40,8 @@ func (d Deployer) Roots(declaration source.Declaration) []source.Root {
 		}
 		return []source.Root{o.Unbuilt(origin.Gap(showsGroups))}
 	case !isHere || origin.Borrows(folder) != nil:
-		problem := cmp.Or(origin.Borrows(folder), new(source.At(path.Place(), "its path is not in this repository")))
-		return []source.Root{o.Unbuilt(source.Gap{Problem: *problem})}
+		absent := source.At(path.Place(), "its path is not in this repository")
+		return []source.Root{o.Unbuilt(origin.Missing(folder, absent))}
 	}
 	return []source.Root{o.rootIn(folder, origin.Artifact)}
 }

@@ -135,7 +135,7 @@ func TestWhatComesOfAVariable(t *testing.T) {
 	expect(t, "its line", key(build("substitute: {A: m5.large}", "${A}")).Place().Position(), "f.yaml:5")
 	expect(t, "a number", string(key(build("substitute: {A: '3'}", "${A}")).JSON()), "3")
 	expect(t, "an optional source may hold it", key(build("substituteFrom: [{kind: Secret, name: s, optional: true}]", "${A}")).Text(), "${A}")
-	const unknown = "the values of ConfigMap c are not known; give those that a node depends on with --var"
+	const unknown = "nothing here deploys ConfigMap c to its cluster and namespace; mend that, or give the values that a node depends on with --var"
 	expect(t, "no source", build("substituteFrom: [{kind: ConfigMap, name: c}]", "${A}").Gaps[0].Reason, unknown)
 	if failure := build("substitute: {A: a}", "${A").Failure; failure == nil || !strings.Contains(failure.Reason, "MachineDeployment w: ") {
 		t.Errorf("a broken expression: %v", failure)

@@ -41,12 +41,6 @@ func (r *release) packaged() *chart.Chart {
 	if files := r.valuesFiles(); files != nil {
 		c = r.withDefaults(c, files)
 	}
-	spec := r.Spec()
-	isUncheckedAtFirst, _ := spec.Get("install", "disableSchemaValidation").Bool()
-	isUncheckedLater, _ := spec.Get("upgrade", "disableSchemaValidation").Bool()
-	if isUncheckedAtFirst || isUncheckedLater {
-		c = c.WithoutSchemas()
-	}
 	return c.ForAnyCluster()
 }
 

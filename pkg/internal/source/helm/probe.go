@@ -18,6 +18,8 @@ import (
 type probe struct {
 	chart.Release
 	cause string
+	// onlyNames says that the rest may differ, as a label or a token does.
+	onlyNames bool
 }
 
 // servedAPIs are those that any cluster which takes a node group serves.
@@ -32,7 +34,7 @@ func servedAPIs(needs chart.Needs) (served, others []string) {
 	return served, others
 }
 
-func probesOf(release chart.Release, needs chart.Needs, given values) (probes []probe) {
+func (r *release) probesOfCluster(release chart.Release, needs chart.Needs) (probes []probe) {
 	withFlags := func(cause string, flags ...string) {
 		other := release
 		other.Flags = slices.Concat(release.Flags, flags)
@@ -48,8 +50,21 @@ func probesOf(release chart.Release, needs chart.Needs, given values) (probes []
 	if needs.History {
 		withFlags("whether it is installed already", "--is-upgrade")
 	}
-	if !hasUnknown(given) {
-		return probes
+	if needs.Chance {
+		withFlags("chance, for their names", "--skip-tests=false") // only so that Helm runs again
+		probes[len(probes)-1].onlyNames = true
+	}
+	isRebuilt := r.chartSpec.Get("reconcileStrategy").Text() == "Revision" || r.valuesFiles() != nil
+	if needs.ChartVersion && isRebuilt {
+		release.Chart = release.Chart.Rebuilt()
+		probes = append(probes, probe{Release: release, cause: "its version, which Flux changes, for their names", onlyNames: true})
+	}
+	return probes
+}
+
+func probesOfValues(release chart.Release, given values) (probes []probe) {
+	if unknownKeys("", given) == nil {
+		return nil
 	}
 	for _, standIn := range []any{nil, false} {
 		other := release
@@ -60,14 +75,6 @@ func probesOf(release chart.Release, needs chart.Needs, given values) (probes []
 }
 
 func isUnknown(text string) bool { return variable.IsWhole(text) || manifest.IsEncrypted(text) }
-
-func hasUnknown(given values) (has bool) {
-	replacing(given, func(string) any {
-		has = true
-		return nil
-	})
-	return has
-}
 
 // replacing copies values, with something else for each that is not known. For nil, its key is left out.
 func replacing(value any, replace func(unknown string) any) any {
@@ -98,7 +105,7 @@ func replacing(value any, replace func(unknown string) any) any {
 func (r *release) checkProbes(probes []probe, rendered *manifest.File) {
 	for _, p := range probes {
 		other, err := r.Builder.Charts.Render(p.Job())
-		if err == nil && !slices.EqualFunc(ofNodes(rendered), ofNodes(other), agree) {
+		if err == nil && !slices.EqualFunc(ofNodes(rendered), ofNodes(other), p.agree) {
 			r.doubt("the node groups of the chart %s depend on %s", r.chart.Title, p.cause)
 			return
 		}
@@ -117,6 +124,14 @@ func (r *release) firstThatRenders(probes []probe) *manifest.File {
 
 func ofNodes(file *manifest.File) []*manifest.Resource {
 	return slices.DeleteFunc(slices.Clone(file.Resources), func(r *manifest.Resource) bool { return !source.IsOfNodes(r) })
+}
+
+// agree lets a template be named by chance, since only a group is patched.
+func (p probe) agree(ours, other *manifest.Resource) bool {
+	if p.onlyNames {
+		return ours.Name == other.Name || strings.HasSuffix(ours.Kind, "Template")
+	}
+	return agree(ours, other)
 }
 
 func agree(ours, other *manifest.Resource) bool { return fieldsAgree(ours.Root(), other.Root()) }

@@ -2,7 +2,6 @@
 package helm
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -56,6 +55,10 @@ type release struct {
 	// setters are the fields that its values come from, and unread the entries of valuesFrom that may set any value.
 	setters []manifest.Field
 	unread  []flux.Data
+	// unknown has the keys of single values that are not known.
+	unknown []string
+	// later has the values that come after the last of those which the repository has. It is nil if it has none.
+	later values
 }
 
 // findChart gives the gap if it is not in this tree.
@@ -77,7 +80,7 @@ func (r *release) findChart() *source.Gap {
 		return new(r.origin.Gap(func() bool { return r.signs.Groups }))
 	case r.chart == nil || r.origin.Borrows(path) != nil:
 		absent := source.Shared(r.chartPlace(), "the chart %s is not in this repository", name)
-		return &source.Gap{Problem: *cmp.Or(r.origin.Borrows(path), &absent)}
+		return new(r.origin.Missing(path, absent))
 	}
 	return nil
 }
@@ -111,9 +114,7 @@ func (r *release) Build(draft *source.Draft) source.Output {
 	if stack == nil {
 		return source.Output{Draft: draft, Faults: r.Faults}
 	}
-	built := stack.Build(draft)
-	r.checkUnread(&built)
-	return built
+	return stack.Build(draft)
 }
 
 func (r *release) Patch(built source.Output, edits []splice.Edit) source.Patch {

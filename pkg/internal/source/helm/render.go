@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/chart"
@@ -14,30 +15,20 @@ import (
 
 // render gives nil if the chart has no output. The faults then say why.
 func (r *release) render() *manifest.File {
-	packaged := r.packaged()
+	installed := chart.Release{Chart: r.packaged(), Name: r.name(), Namespace: r.namespace()}
 	given := replacing(r.values(), func(unknown string) any { return r.Vars.Fill(unknown) }).(values)
 	if r.Faults.Failure != nil {
 		return nil
 	}
-	isSeenWhole := r.Faults.GapOf(source.HidesResources, source.ChangesNodes) == nil && r.unread == nil && !hasUnknown(given)
-	if !isSeenWhole {
-		packaged = packaged.WithoutSchemas()
-	}
-	installed := chart.Release{Chart: packaged, Name: r.name(), Namespace: r.namespace()}
+	r.unknown = unknownKeys("", given)
 	installed.Values, _ = json.Marshal(given) // they were parsed from YAML
-	needs := packaged.Needs(installed.Values)
+	needs := installed.Chart.Needs(installed.Values)
 	installed.Flags, _ = servedAPIs(needs)
-	rendered, err := r.Builder.Charts.Render(installed.Job())
-	behind := packaged.NeedsBehind(err)
-	if behind.APIs != nil { // a chart that insists on an API is installed only where that is served
-		installed.Flags = slices.Concat(installed.Flags, slices.Concat(servedAPIs(behind)))
-		rendered, err = r.Builder.Charts.Render(installed.Job())
-		behind = packaged.NeedsBehind(err)
-		behind.APIs = nil
-	}
-	probes := probesOf(installed, needs, given)
+	rendered, err := r.install(&installed)
+	ofValues := probesOfValues(installed, given)
+	probes := slices.Concat(r.probesOfCluster(installed, needs), ofValues)
 	switch {
-	case err != nil && isSeenWhole && behind.IsEmpty():
+	case err != nil && r.failsAnywhere(installed.Chart, err, ofValues):
 		r.Faults.FailFor(source.Shared(r.chartPlace(), "%v", err))
 	case err != nil:
 		r.doubt("the chart fails, perhaps for what only its cluster has: %v", err)
@@ -45,8 +36,54 @@ func (r *release) render() *manifest.File {
 	case r.signs.Groups:
 		r.checkProbes(probes, rendered)
 		r.checkCluster(needs, rendered)
+		r.checkUnread(installed, rendered)
 	}
 	return rendered
+}
+
+// install tries again without what may fail only for us, and leaves the release as it was last tried.
+func (r *release) install(installed *chart.Release) (*manifest.File, error) {
+	rendered, err := r.Builder.Charts.Render(installed.Job())
+	if refusals := chart.Refusals(err); refusals != "" && r.mayPassSchema(refusals, err) {
+		installed.Chart = installed.Chart.WithoutSchemas()
+		rendered, err = r.Builder.Charts.Render(installed.Job())
+	}
+	// A chart that insists on an API is installed only where that is served.
+	if behind := installed.Chart.NeedsBehind(err); behind.APIs != nil {
+		installed.Flags = slices.Concat(installed.Flags, slices.Concat(servedAPIs(behind)))
+		rendered, err = r.Builder.Charts.Render(installed.Job())
+	}
+	return rendered, err
+}
+
+// mayPassSchema reports whether Flux may get past what the schema says of our values.
+func (r *release) mayPassSchema(refusals string, err error) bool {
+	atFirst, _ := r.Spec().Get("install", "disableSchemaValidation").Bool()
+	later, _ := r.Spec().Get("upgrade", "disableSchemaValidation").Bool()
+	isRefused := func(key string) bool { return strings.Contains(refusals, key) }
+	if r.lacksParts() || slices.ContainsFunc(r.unknown, isRefused) {
+		return true
+	}
+	if atFirst != later {
+		r.Faults.Lack(source.StopsOrSpoils, source.Shared(r.chartPlace(), "only one of install and upgrade gets past this: %v", err))
+	}
+	return atFirst || later
+}
+
+// lacksParts reports whether a whole file of values, or a dependency, is left out.
+func (r *release) lacksParts() bool { return r.unread != nil || r.Faults.HidesResources() }
+
+// failsAnywhere reports whether neither the cluster nor a value that we lack can be the cause of a failure.
+func (r *release) failsAnywhere(c *chart.Chart, err error, ofValues []probe) bool {
+	behind := c.NeedsBehind(err)
+	failsOtherwise := func(p probe) bool {
+		_, other := r.Builder.Charts.Render(p.Job())
+		return other == nil || other.Error() != err.Error()
+	}
+	mayBeForValues := func() bool {
+		return slices.ContainsFunc(r.unknown, behind.ChoosesBy) || slices.ContainsFunc(ofValues, failsOtherwise)
+	}
+	return !r.lacksParts() && !behind.AsksBeyondAPIs() && (chart.Refusals(err) != "" || !mayBeForValues())
 }
 
 func (r *release) namespace() string {
@@ -68,14 +105,21 @@ func (r *release) name() string {
 	return name[:longest-hashed-1] + "-" + hash[:hashed]
 }
 
+// doubt keeps the first reason alone, since one cause may show in several ways.
 func (r *release) doubt(format string, args ...any) {
-	r.Faults.Lack(source.ChangesNodes, source.Shared(r.chartPlace(), format, args...))
+	if r.Faults.GapOf(source.ChangesNodes) == nil {
+		problem := source.Shared(r.chartPlace(), format, args...)
+		r.Faults.Add(source.Gap{Problem: problem, Effect: source.ChangesNodes, MayHoldGroups: r.signs.Groups})
+	}
 }
 
 // checkCluster finds where the cluster has a say in a node.
 func (r *release) checkCluster(needs chart.Needs, rendered *manifest.File) {
 	if needs.Lookup != "" {
 		r.doubt("the node groups of the chart %s may depend on what %s looks up in the cluster", r.chart.Title, needs.Lookup)
+	}
+	if i := slices.IndexFunc(r.unknown, needs.ChoosesBy); i >= 0 {
+		r.doubt("the node groups of the chart %s may depend on its value %s, which is not known; give that with --var", r.chart.Title, r.unknown[i])
 	}
 	isHook := func(resource *manifest.Resource) bool { return resource.Annotation("helm.sh/hook") != "" }
 	if i := slices.IndexFunc(ofNodes(rendered), isHook); i >= 0 {
@@ -84,34 +128,5 @@ func (r *release) checkCluster(needs chart.Needs, rendered *manifest.File) {
 	preserve := r.Spec().Get("upgrade", "preserveValues")
 	if preserves, _ := preserve.Bool(); preserves {
 		r.Faults.Lack(source.ChangesNodes, source.At(preserve.Place(), "values of an earlier release stay in the cluster, and may change a node"))
-	}
-}
-
-var instanceType = source.Pattern(`^[a-z][a-z0-9-]*\.(nano|micro|small|medium|\d*x?large|metal[\w-]*)$`)
-
-// checkUnread is for values that we cannot read. They may add any group, and replace any value that is not traced to a setter.
-func (r *release) checkUnread(built *source.Output) {
-	if r.unread == nil || !built.IsBuilt || !r.signs.Groups {
-		return
-	}
-	hasGroups, hasDefaultType := false, false
-	for _, resource := range built.Resources {
-		if source.IsOfNodes(resource) {
-			hasGroups = true
-			resource.Get("spec").Leaves(nil, func(_ []string, leaf manifest.Field) {
-				isFromChart := leaf.Place().Line == 0
-				hasDefaultType = hasDefaultType || isFromChart && instanceType().MatchString(leaf.Text())
-			})
-		}
-	}
-	data := r.unread[0]
-	switch {
-	case hasDefaultType:
-		const replaced = "%s may replace the instance type; set that in values, or give the entry a targetPath"
-		built.Lack(source.ChangesNodes, source.Shared(data.Ref.Place(), replaced, data.Title))
-	case !hasGroups:
-		built.Lack(source.HidesResources, source.Shared(data.Ref.Place(), "the values of %s are not known, and may add node groups", data.Title))
-	default:
-		built.Lack(source.HidesValues, source.Shared(data.Ref.Place(), "the values of %s are not known", data.Title))
 	}
 }

@@ -53,15 +53,27 @@ func (r *release) values() values {
 		case ref.Get("targetPath").Text() != "":
 			all = mergedValues(all, own)
 			r.setPath(all, ref, value.Text())
+			if r.later != nil {
+				r.setPath(r.later, ref, value.Text())
+			}
 			r.setters = append(r.setters, value)
 		default:
-			all = mergedValues(all, r.parsed([]byte(value.Text()), value))
+			parsed := r.parsed([]byte(value.Text()), value)
+			all = mergedValues(all, parsed)
+			r.addLater(parsed)
 			documents, _ := value.Embedded() // it has been parsed
 			r.setters = append(r.setters, documents...)
 		}
 	}
 	r.setters = append(r.setters, written)
+	r.addLater(own)
 	return mergedValues(all, own)
+}
+
+func (r *release) addLater(more values) {
+	if r.later != nil {
+		r.later = mergedValues(r.later, more)
+	}
 }
 
 func keyOf(ref manifest.Field) string { return cmp.Or(ref.Get("valuesKey").Text(), chart.Defaults) }
@@ -85,7 +97,7 @@ func (r *release) valueOf(data flux.Data) (value manifest.Field, isRead bool) {
 		return value, true
 	case data.Ref.Get("targetPath").Text() == "":
 		if data.IsKnown || data.IsUnclear {
-			r.setters = nil // it is there, and may replace what came before
+			r.later = values{} // it is there, and may replace what came before
 		} else {
 			data.Assume(&r.Faults)
 		}

@@ -94,7 +94,7 @@ func (in *Input) add(p *parsed) {
 	case p.Err != nil && p.named:
 		in.Unreadable = append(in.Unreadable, finding.InputInvalid.At(place, "%v", p.Err))
 	case p.Err != nil && p.resemblesOurs(in.showsGroups):
-		skip(finding.Proven, p.Err.Error())
+		skip(finding.ProvenIf(p.showsGroups()), p.Err.Error())
 	case !p.named && (p.inChart || p.Err == nil && p.File.Templated):
 		skip(finding.Harmless, "a template; use --enable-helm, or pipe its rendered output in")
 	case p.Err != nil:

@@ -56,7 +56,7 @@ func TestEachManifestIsFoundOnce(t *testing.T) {
 	}
 	in := input.Load([]string{"d"}, nil)
 	expect(t, "with links", []any{namesOf(in), in.Declaring}, "[[d/a.yaml d/b.YML d/sub/e.json] [d/Kustomization]]")
-	expect(t, "a broken link", []any{positionsOf(in.Notes), in.Notes[0].Proof == finding.Proven}, "[[d/gone.yaml] true]")
+	expect(t, "a broken link", []any{positionsOf(in.Notes), in.Notes[0].Proof == finding.Harmless}, "[[d/gone.yaml] true]")
 }
 
 func TestAFileInAFolderMayBePassedOver(t *testing.T) {

@@ -53,7 +53,7 @@ func (p *parsed) showsGroups() bool {
 // resemblesOurs reports whether a broken file, which is no template, may hold a node group or deploy one of the input's.
 func (p *parsed) resemblesOurs(inputShowsGroups func() bool) bool {
 	if p.Data == nil {
-		return true // it could not be read, so for all we know
+		return inputShowsGroups() // it could not be read, so for all we know
 	}
 	mentions := func(text string) bool { return bytes.Contains(p.Data, []byte(text)) }
 	mentionsDeployers := slices.ContainsFunc(deployers.APIs, func(api deployers.API) bool { return mentions(api.Domain + "/") })

@@ -76,6 +76,7 @@ func TestARootThatDoesNotBuildSaysWhereAndWhy(t *testing.T) {
 		},
 		"a gap":                    {files{top: "resources: [t.yaml, ../out]" + badPatch, "t.yaml": plain}, top + ":1", "kustomize: ", false, true},
 		"a duplicate beside a gap": {files{top: "resources: [t.yaml, u.yaml, ../out]", "t.yaml": plain, "u.yaml": plain}, top + ":1", "kustomize: ", false, false},
+		"a key twice":              {files{top: "resources: [w.yaml]", "w.yaml": group + "  replicas: 2\n"}, "w.yaml:6", `"replicas" is already on line 5`, true, false},
 		"cut short": {
 			files{top: "resources: [w.yaml]", "w.yaml": strings.ReplaceAll(group+"---\n"+plain, "\n", "\r")}, "w.yaml:7", "CR line ends", true, false,
 		},

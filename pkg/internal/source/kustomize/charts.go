@@ -65,7 +65,9 @@ func (l *Layer) addChart(entry chartEntry, home string) {
 		home = filepath.Join(home, entry.Name+"-"+entry.Version)
 	}
 	at := placeIn(entry.at)
-	entry.chart = charts.Load(source.RealPath(filepath.Join(home, entry.Name)))
+	if folder := source.RealPath(filepath.Join(home, entry.Name)); source.IsFolder(folder) {
+		entry.chart = charts.Load(folder)
+	}
 	inline := entry.at.Get("valuesInline")
 	if entry.chart == nil {
 		absent := source.Shared(at, "the chart %s is not in this repository", entry.Name)
@@ -110,6 +112,8 @@ func (l *Layer) readValuesFiles(entry *chartEntry) (faults source.Faults) {
 		path := source.RealPath(l.pathOf(name))
 		if why := l.beyondReach(name, path); why != "" {
 			faults.Lack(source.HidesResources, source.At(placeIn(entry.at), "the values file %s", why))
+		} else if !l.builder.Tree.Has(path) {
+			faults.Fail(placeIn(entry.at), "the values file %s does not exist", name)
 		} else if file, err := l.builder.Tree.Parse(path); err != nil {
 			faults.FailOn(err)
 		} else {

@@ -82,7 +82,7 @@ func TestAChartThatIsNotRenderedSaysWhy(t *testing.T) {
 	f := charts.With(files{top: "helmCharts: [{name: c, valuesFile: absent.yaml}]"})
 	u := rootOf(t, f, input.Options{})
 	expect(t, "off", []any{u.IsBuilt, gapsOf(u)}, "[true [helmCharts[0] (kustomization.yaml:1) the chart charts/c is not rendered; use --enable-helm]]")
-	expect(t, "no values", rootOf(t, f, withHelm).Failure.Place.Position(), "absent.yaml")
+	expect(t, "no values", rootOf(t, f, withHelm).Failure.Reason, "the values file absent.yaml does not exist")
 	u = rootOf(t, charts.With(files{top: "helmCharts: [{name: c, valuesFile: 'https://user:pass@example.com/v.yaml'}]"}), withHelm)
 	const remote = "the values file https://(hidden)@example.com/v.yaml is remote, and nothing is fetched"
 	expect(t, "remote values", []any{u.IsBuilt, u.Resources, u.Gaps[0].Reason, u.Gaps[0].MayHoldGroups}, "[true [] "+remote+" true]")

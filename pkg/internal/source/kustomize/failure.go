@@ -10,7 +10,9 @@ import (
 
 	"sigs.k8s.io/kustomize/api/types"
 
+	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/secret"
 )
 
@@ -24,11 +26,13 @@ func (s *Stack) explain(built *source.Output, err error) {
 		built.FailFor(worded.Problem)
 		return
 	}
+	if duplicate := s.duplicateKey(); duplicate != nil && strings.Contains(err.Error(), "already defined") {
+		built.Fail(duplicate.Place, "%s", duplicate.Message)
+		return
+	}
 	// kustomize keeps only the text of the errors that it passes on.
 	isOffline := strings.Contains(err.Error(), errOffline.Error())
-	mayLackOthers := built.GapOf(source.HidesOthers) != nil && lacksResource().MatchString(err.Error())
-	hasDuplicate := strings.Contains(err.Error(), "already registered id")
-	built.FailsForGaps = isOffline || !hasDuplicate && built.HidesInput() || mayLackOthers
+	built.FailsForGaps = isOffline || s.mayBeForGaps(built, err.Error())
 	l, cause := s.innermost(err.Error())
 	failure := source.At(s.place, "kustomize: %s", s.describe(cause))
 	if s.virtual[l.folder] == nil {
@@ -37,9 +41,48 @@ func (s *Stack) explain(built *source.Output, err error) {
 		failure.IsShared = true // other objects may build the same folder
 	}
 	built.FailFor(failure)
-	if isOffline { // it may be a patch
-		built.Lack(source.ChangesNodes, failure)
+	// What was not fetched may be a patch. And a chart's groups have no files that could be read instead.
+	if hidesGroups := built.FailsForGaps && s.rendersAny(source.IsOfNodes); isOffline || hidesGroups {
+		built.Add(source.Gap{Problem: failure, Effect: source.ChangesNodes, MayHoldGroups: hidesGroups})
 	}
+}
+
+func (s *Stack) mayBeForGaps(built *source.Output, message string) bool {
+	hasUnknownName := func(r *manifest.Resource) bool { return manifest.IsPlaceholder(r.Name + r.Namespace) }
+	switch {
+	case strings.Contains(message, "already registered id"):
+		return false
+	case built.HidesResources():
+		return true
+	case lacksResource().MatchString(message):
+		return built.GapOf(source.HidesOthers) != nil || s.rendersAny(hasUnknownName)
+	}
+	return built.GapOf(source.HidesValues) != nil && lacksField().MatchString(message)
+}
+
+// rendersAny goes by the output of the stack's charts.
+func (s *Stack) rendersAny(is func(*manifest.Resource) bool) bool {
+	for path, file := range s.manifests {
+		if isRendered(path) && slices.ContainsFunc(file.Resources, is) {
+			return true
+		}
+	}
+	return false
+}
+
+// lacksField matches the errors of a replacement or a var whose source has no such field.
+var lacksField = source.Pattern(`is missing for replacement source|not found in corresponding resource`)
+
+// duplicateKey finds what kustomize gives no file for.
+func (s *Stack) duplicateKey() *finding.Finding {
+	for _, file := range s.files {
+		for _, r := range file.Resources {
+			if duplicate := r.DuplicateKey(); duplicate != nil && r.Kind != "Secret" {
+				return duplicate
+			}
+		}
+	}
+	return nil
 }
 
 // lacksResource matches kustomize's errors for a patch, a replacement, a var or a count of replicas that finds no resource.

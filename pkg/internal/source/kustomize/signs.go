@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"path/filepath"
 	"slices"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
@@ -10,18 +11,22 @@ import (
 // signs is what some text shows without being built. Its fields are those of [source.Outline].
 type signs struct {
 	groups, isWanted bool
-	makes            []string
+	makes, guesses   []string
 }
 
 func (s *signs) add(more signs) {
 	s.groups = s.groups || more.groups
 	s.isWanted = s.isWanted || more.isWanted
 	s.makes = append(s.makes, more.makes...)
+	s.guesses = append(s.guesses, more.guesses...)
 }
 
 func (b *Builder) signsOfFile(file *manifest.File) signs {
 	return b.signs.Get(file, func(*manifest.File) signs {
 		found := signs{groups: source.FileShowsGroups(file), isWanted: b.Charts.Wants.In(file.Text)}
+		if file.Templated {
+			found.add(b.signsOfText(b.Tree.Real(file.Name)))
+		}
 		for _, r := range file.Resources {
 			if r.Is("", "ConfigMap") || r.Is("", "Secret") {
 				found.makes = append(found.makes, stemOf(r.Name))
@@ -46,8 +51,18 @@ func (b *Builder) signsOfPatch(text []byte) signs {
 // signsOfText is for a file that cannot be parsed.
 func (b *Builder) signsOfText(path string) signs {
 	text, _ := b.Tree.Read(path)
-	return signs{groups: source.TextShowsGroups(text)}
+	if !b.Charts.Deploys(text) {
+		return signs{groups: source.TextShowsGroups(text)}
+	}
+	found := signs{groups: source.PatchShowsGroups(text) || source.HasAny(text, source.Marker), isWanted: true}
+	for _, match := range deployedPath().FindAllSubmatch(text, -1) {
+		written := string(match[1])
+		found.guesses = append(found.guesses, b.Tree.Real(filepath.Join(b.Tree.TopFor(path, written), written)))
+	}
+	return found
 }
+
+var deployedPath = source.Pattern(`\b(?:path|chart): *["']?([\w.][\w./-]*)`)
 
 // noteGenerators wants a layer that makes data of a node group's file, since an edit there would change that data.
 func (l *Layer) noteGenerators() {
@@ -60,8 +75,9 @@ func (l *Layer) noteGenerators() {
 
 // noteSigns adds what the stack shows to an outline.
 func (s *Stack) noteSigns(outline *source.Outline) {
-	outline.MentionsGroups = s.signs.groups
-	outline.IsIdle = !s.signs.groups && !s.signs.isWanted && !outline.HasPatch
+	outline.MentionsGroups = s.signs.groups || outline.HasPatch
+	outline.IsIdle = !outline.MentionsGroups && !s.signs.isWanted
+	outline.Guesses = s.signs.guesses
 	outline.Makes = s.signs.makes
 	for _, l := range s.layers {
 		for _, entry := range l.charts {
