@@ -9,20 +9,14 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"io"
 	"log"
 	"os"
 
-	"github.com/fluxcd/pkg/kustomize"
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/util/yaml"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/client/fake"
+	ssautil "github.com/fluxcd/pkg/ssa/utils"
+
+	"github.com/capa-annotator/capa-annotator/judge/flux/controllers"
 )
 
 func main() {
@@ -36,46 +30,18 @@ func main() {
 }
 
 func build(top, folder string) error {
-	stream := yaml.NewYAMLToJSONDecoder(os.Stdin)
-	var deployer unstructured.Unstructured
-	if err := stream.Decode(&deployer); err != nil {
-		return err
-	}
-	cluster, err := clusterOf(stream)
+	objects, err := ssautil.ReadObjects(os.Stdin)
 	if err != nil {
 		return err
 	}
-	if _, err := kustomize.NewGenerator(top, deployer).WriteFile(folder); err != nil {
-		return err
+	if len(objects) == 0 {
+		return errors.New("the stream has no Kustomization")
 	}
-	built, err := kustomize.SecureBuild(top, folder, false)
+	deployer, cluster := objects[0], objects[1:]
+	stream, err := controllers.Flux{}.Build(cluster, deployer, top, folder)
 	if err != nil {
 		return err
 	}
-	for _, resource := range built.Resources() {
-		filled, err := kustomize.SubstituteVariables(context.Background(), cluster, deployer, resource)
-		if err != nil {
-			return err
-		}
-		fmt.Print("---\n", filled.MustYaml())
-	}
+	fmt.Printf("---\n%s", stream)
 	return nil
-}
-
-// clusterOf gives a client that holds the rest of the stream in memory.
-func clusterOf(stream *yaml.YAMLToJSONDecoder) (client.Client, error) {
-	scheme := runtime.NewScheme()
-	scheme.AddKnownTypes(corev1.SchemeGroupVersion, &corev1.ConfigMap{})
-	cluster := fake.NewClientBuilder().WithScheme(scheme)
-	for {
-		var configMap corev1.ConfigMap
-		err := stream.Decode(&configMap)
-		if errors.Is(err, io.EOF) {
-			return cluster.Build(), nil
-		}
-		if err != nil {
-			return nil, err
-		}
-		cluster.WithObjects(&configMap)
-	}
 }
