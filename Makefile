@@ -47,7 +47,7 @@ test-unit: ## Run the tests that start no other program
 
 test-integration: ## Test with CAPA's and Cluster API's own code, kube-apiserver, kube-scheduler, Helm, pre-commit, moto and buildah (make tools)
 	go test -count=1 -timeout 45m -tags integration -run Integration -v ./pkg/internal/e2e ./pkg/refresh
-	$(NO_AWS) go -C judge test -count=1 -timeout 45m -v .
+	$(NO_AWS) go -C judge test -count=1 -timeout 45m -v -p 1 . ./flux
 
 test-coverage: ## Write coverage.out, and print the total
 	go test -coverpkg=./pkg/... -coverprofile=coverage.out ./pkg/...
