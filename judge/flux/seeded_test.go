@@ -1,0 +1,67 @@
+package flux
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"strconv"
+	"testing"
+)
+
+var (
+	onlySeed  = flag.Int("seed", -1, "judge this seed alone")
+	seedCount = flag.Int("seeds", 120, "how many seeds to judge, of each kind")
+	keep      = flag.String("keep", "", "with -seed: a folder in which to keep the repository, before and after it is annotated")
+)
+
+var generators = []struct {
+	kind string
+	draw func(*generator)
+}{
+	{"Kustomization", (*generator).kustomizationSeed},
+	{"HelmRelease", (*generator).releaseSeed},
+}
+
+func TestSeededRepositoriesDeployTheRightFigures(t *testing.T) {
+	needHelm(t)
+	judged := buildProduct(t)
+	defer debug.SetGCPercent(debug.SetGCPercent(800)) // each of Flux's builds parses the schema of Kubernetes anew
+	coverage := newCoverage(readList(t))
+	for _, g := range generators {
+		var verdicts tally[verdict]
+		t.Run(g.kind, func(t *testing.T) {
+			for _, seed := range seeds() {
+				t.Run(strconv.Itoa(seed), func(t *testing.T) {
+					t.Parallel()
+					trial := newTrial(t, judged, generate(seed, g.draw))
+					keepCopy(t, trial.checkout, g.kind, "before")
+					defer keepCopy(t, trial.checkout, g.kind, "after")
+					coverage.record(trial)
+					verdicts.add(trial.verdict())
+					trial.judge()
+				})
+			}
+		})
+		t.Logf("%s: %d seeds: %s", g.kind, len(seeds()), &verdicts)
+	}
+	if *onlySeed < 0 {
+		coverage.report(t)
+	}
+}
+
+func seeds() (all []int) {
+	if *onlySeed >= 0 {
+		return []int{*onlySeed}
+	}
+	for seed := range *seedCount {
+		all = append(all, seed)
+	}
+	return all
+}
+
+func keepCopy(t *testing.T, checkout string, names ...string) {
+	if *keep != "" && *onlySeed >= 0 {
+		must(t, os.CopyFS(filepath.Join(*keep, filepath.Join(names...)), os.DirFS(checkout)))
+	}
+}
