@@ -65,12 +65,23 @@ func (t *trial) judge() {
 		}
 	}
 	checked := t.product.run(t.T, t.checkout, "", "check", "--stale", "--enable-helm", "-o", "json", ".")
-	if verdict != foreign && checked.passed != (verdict == right) {
+	switch {
+	case verdict == foreign, checked.passed == (verdict == right):
+	case verdict == right && t.isKnownMiss(checked):
+		t.Log("a known miss: a partial skip in commonMetadata")
+	default:
 		t.Errorf("the seed is %s, and check --stale passed: %t", verdict, checked.passed)
 	}
 	if t.Failed() {
 		t.Logf("annotate -w said:\n%s\ncheck --stale said: %v", written.stderr, checked.findings(t.T))
 	}
+}
+
+// isKnownMiss is the one failure of a right seed that docs/writing.md lists: the file cannot be annotated for
+// a root that skips a part of its figures.
+func (t *trial) isKnownMiss(checked answer) bool {
+	isOtherError := func(f finding) bool { return f.Severity == "error" && f.Code != "not-written" }
+	return slices.Contains(t.repository.features, "a common skip") && !slices.ContainsFunc(checked.findings(t.T), isOtherError)
 }
 
 func (t *trial) expectBuildFailed() {

@@ -27,6 +27,9 @@ func TestSeededRepositoriesDeployTheRightFigures(t *testing.T) {
 	needHelm(t)
 	judged := buildProduct(t)
 	defer debug.SetGCPercent(debug.SetGCPercent(800)) // each of Flux's builds parses the schema of Kubernetes anew
+	stderr := os.Stderr
+	os.Stderr = nil // kustomize warns there of each older patch
+	defer func() { os.Stderr = stderr }()
 	coverage := newCoverage(readList(t))
 	for _, g := range generators {
 		var verdicts tally[verdict]

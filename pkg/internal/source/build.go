@@ -18,7 +18,7 @@ func (g *graph) buildAsDeployed(l *lead) {
 			return
 		}
 		superseded := slices.Concat(l.units, l.units[0].superseded)
-		l.Resource, l.Unfilled = own, l.units[0].Output.Unfilled
+		l.Resource, l.Unfilled = own, l.units[0].Unfilled
 		g.findRoots(l)
 		g.buildRootsOf(l)
 		for _, u := range l.units {

@@ -29,7 +29,7 @@ func (l *lead) isMisjudged() bool { return l.judge != nil && !l.judge().isLike(l
 func leadsIn(resources []*manifest.Resource, parent *Unit) (leads []*lead) {
 	var unfilled []string
 	if parent != nil {
-		unfilled = parent.Output.Unfilled
+		unfilled = parent.Unfilled
 	}
 	for _, r := range resources {
 		leads = append(leads, &lead{Declaration: Declaration{Resource: r, Unfilled: unfilled}, parent: parent})
