@@ -8,11 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"sigs.k8s.io/kustomize/api/types"
-
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/secret"
 )
 
@@ -47,32 +44,6 @@ func (s *Stack) explain(built *source.Output, err error) {
 	}
 }
 
-func (s *Stack) mayBeForGaps(built *source.Output, message string) bool {
-	hasUnknownName := func(r *manifest.Resource) bool { return manifest.IsPlaceholder(r.Name + r.Namespace) }
-	switch {
-	case strings.Contains(message, "already registered id"):
-		return false
-	case built.HidesResources():
-		return true
-	case lacksResource().MatchString(message):
-		return built.GapOf(source.HidesOthers) != nil || s.rendersAny(hasUnknownName)
-	}
-	return built.GapOf(source.HidesValues) != nil && lacksField().MatchString(message)
-}
-
-// rendersAny goes by the output of the stack's charts.
-func (s *Stack) rendersAny(is func(*manifest.Resource) bool) bool {
-	for path, file := range s.manifests {
-		if isRendered(path) && slices.ContainsFunc(file.Resources, is) {
-			return true
-		}
-	}
-	return false
-}
-
-// lacksField matches the errors of a replacement or a var whose source has no such field.
-var lacksField = source.Pattern(`is missing for replacement source|not found in corresponding resource`)
-
 // duplicateKey finds what kustomize gives no file for.
 func (s *Stack) duplicateKey() *finding.Finding {
 	for _, file := range s.files {
@@ -84,9 +55,6 @@ func (s *Stack) duplicateKey() *finding.Finding {
 	}
 	return nil
 }
-
-// lacksResource matches kustomize's errors for a patch, a replacement, a var or a count of replicas that finds no resource.
-var lacksResource = source.Pattern(`no matches for|unique target|no resource matches|nothing selected|does not exist; cannot merge|cannot be mapped|does not match a config`)
 
 // wrapping matches what kustomize puts before an error for each layer on the way to it.
 var wrapping = source.Pattern(`(?s)^.*recursed accumulation of path '(.*?)': `)
@@ -158,39 +126,4 @@ func (l *Layer) checkLiterals() {
 			}
 		}
 	}
-}
-
-// patchTexts takes replacements, transformers and generators that change a ConfigMap for patches too.
-// A layer that a deployer has added to goes by its file, since its folder builds without those patches.
-func (s *Stack) patchTexts() map[string]string {
-	texts := map[string]string{}
-	for _, l := range s.layers {
-		var text []byte
-		for _, entry := range slices.Concat(l.patches, l.older, l.at.Get("replacements").Items(), l.at.Get("transformers").Items()) {
-			text = slices.Concat(text, entry.JSON(), s.textAt(patchPath(l.folder, entry)))
-		}
-		if slices.ContainsFunc(l.spec.ConfigMapGenerator, func(g types.ConfigMapArgs) bool { return g.Behavior != "" }) {
-			text = append(text, "ConfigMap"...)
-		}
-		if isUsers := func(p appliedPatch) bool { return !source.IsGeneratedText(p.Patch.Patch) }; l.older != nil || slices.ContainsFunc(l.added, isUsers) {
-			texts[l.path] = string(text)
-		} else {
-			texts[l.folder] = string(text)
-		}
-	}
-	return texts
-}
-
-// textAt gives a file, or the plugins' configs in a folder, or nothing.
-func (s *Stack) textAt(path string) []byte {
-	if path == "" {
-		return nil
-	}
-	text, _ := s.builder.Tree.Read(path)
-	for name, config := range s.texts {
-		if strings.HasPrefix(name, path+string(filepath.Separator)) {
-			text = slices.Concat(text, config)
-		}
-	}
-	return text
 }
