@@ -59,7 +59,7 @@ func (job Job) account(u *unit, d *declared.Group, cause *finding.Finding) (tall
 func withoutRestated(findings []finding.Finding) []finding.Finding {
 	isStated := map[finding.Place]bool{}
 	for _, f := range findings {
-		if f.Kind == finding.AnnotationUnverified && (f.Severity == finding.Error || f.Severity == finding.Warning) {
+		if f.Kind == finding.AnnotationUnverified && isShown(f.Severity) {
 			isStated[f.Place] = true
 		}
 	}

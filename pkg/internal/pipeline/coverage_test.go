@@ -66,6 +66,10 @@ func TestStaleIsGreenOnlyIfEachDeployedGroupIsVerified(t *testing.T) {
 			files{"w.yaml": strings.Replace(annotated["base/w.yaml"], "version: ", "failureDomain: '${ZONE}', version: ", 1)},
 			unverified + ", warning placeholder", "0 groups checked, in 0 roots; 1 could not be",
 		},
+		"one that is escaped for the node to fill in": {
+			flux("postBuild: {substitute: {A: a}}").With(files{"base/w.yaml": strings.Replace(annotated["base/w.yaml"], "version: ", "failureDomain: '$${ZONE}', version: ", 1)}),
+			"warning placeholder", "1 group checked, in 1 root; 0 could not be",
+		},
 		"not autoscaled": {unknown(""), "warning template-missing", "0 groups checked, in 0 roots; 1 could not be"},
 		"never at zero": {
 			unknown(strings.Replace(fleettest.FromZero, `"0"`, `"1"`, 1)),
@@ -96,8 +100,23 @@ func TestAPatchStaysWhileItsGroupMayBeOutOfSight(t *testing.T) {
 
 	patched[prod] = strings.Replace(patched[prod], "example.com/base", "example.com/base, v.yaml", 1)
 	patched["prod/v.yaml"] = strings.Replace(small, "name: w", "name: v", 1)
-	stale := fleettest.Problems(patched.Run(t, config.Config{}, pipeline.CheckStale).Findings)
-	fleettest.Expect(t, "with another group that needs one", strings.Contains(stale, "error overlay-changes-node"), "true")
+	both, _, changes := written(t, patched, config.Config{})
+	fleettest.Expect(t, "with another group", changes, "prod/default-v.patch.yaml=16 prod/default-w.patch.yaml=16 -prod/patch.yaml prod/v.yaml=2")
+	both[prod] = strings.Replace(both[prod], "m5.4xlarge", "m5.large", 1)
+	_, _, changes = written(t, both, config.Config{})
+	fleettest.Expect(t, "that no longer needs one", changes, "-prod/default-v.patch.yaml -prod/default-w.patch.yaml prod/patch.yaml=16")
+}
+
+func TestAPatchThatIsLeftMustStillBeRightForTheGroupsInSight(t *testing.T) {
+	const prod = "prod/kustomization.yaml"
+	chart := files{"prod/charts/c/Chart.yaml": "name: c", "prod/charts/c/templates/w.yaml": small}
+	patched, _, _ := written(t, base.With(overlay("prod", large)), config.Config{})
+	patched = patched.With(chart).With(files{prod: patched[prod] + "helmCharts: [{name: c}]\n"})
+	_, problems, changes := written(t, patched, config.Config{})
+	fleettest.Expect(t, "while it is", []string{problems, changes}, "[warning not-rendered ]")
+	patched[prod] = strings.Replace(patched[prod], "m5.4xlarge", "m5.large", 1)
+	_, problems, changes = written(t, patched, config.Config{})
+	fleettest.Expect(t, "once it is not", []string{problems, changes}, "[warning overlay-changes-node, warning not-rendered ]")
 }
 
 func TestOneTypoInTheBaseOfManyClustersNamesThem(t *testing.T) {

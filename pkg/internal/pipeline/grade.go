@@ -98,6 +98,10 @@ func (g grader) severityOf(f finding.Finding) finding.Severity {
 	return highest
 }
 
+func isShown(severity finding.Severity) bool {
+	return severity == finding.Error || severity == finding.Warning
+}
+
 // leavesUnverified reports whether a finding, if it is proven, shows a group that may be stale.
 func leavesUnverified(f finding.Finding) bool {
 	isOfWholeFile := f.Kind == finding.FileSkipped && f.Resource.Kind == ""

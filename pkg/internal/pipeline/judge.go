@@ -71,7 +71,7 @@ func (j judge) group(s *subject, g *fleet.Group) (v verdict) {
 	predicted := u.predict(g)
 	var unverified []finding.Finding
 	if j.counts(s, g) {
-		v.tally, unverified = j.account(u, g.Declared, causeOf(g, predicted))
+		v.tally, unverified = j.account(u, g.Declared, u.causeOf(g, predicted))
 	}
 	if annotation.Skipped(g.Declared) {
 		return v
@@ -96,12 +96,16 @@ func (j judge) counts(s *subject, g *fleet.Group) bool {
 }
 
 // causeOf gives the reason that a group has no node, or that a variable leaves a part of that out. Else it is nil.
-func causeOf(g *fleet.Group, predicted []finding.Finding) *finding.Finding {
+func (u *unit) causeOf(g *fleet.Group, predicted []finding.Finding) *finding.Finding {
 	if g.Node == nil {
 		return &predicted[0]
 	}
+	if isEscaped := u.Source.FillsVariables && u.Source.Unfilled == nil; isEscaped {
+		return nil
+	}
+	grader := grader{settings: u.settings}
 	for _, f := range slices.Concat(g.Declared.Findings, predicted) {
-		if f.Kind == finding.Placeholder && f.Proof != finding.Harmless {
+		if f.Kind == finding.Placeholder && isShown(grader.severityOf(f)) {
 			return &f
 		}
 	}

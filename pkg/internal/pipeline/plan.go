@@ -35,7 +35,9 @@ type change struct {
 	// unit is nil for a file outside every root.
 	unit  *unit
 	place finding.Place
-	edits []splice.Edit
+	// resource holds the group.
+	resource *manifest.Resource
+	edits    []splice.Edit
 	// findings tell only of what it does to the text, since the roots are judged as they build.
 	findings []finding.Finding
 	// lacksInput and needsBrokenRoot say why there may be no edits.
@@ -101,7 +103,7 @@ func eachGroup[R any](p *plan, drafts []*unit, work func(*unit, *fleet.Group) R)
 
 func (p *plan) changeOf(u *unit, g *fleet.Group) change {
 	d := g.Declared
-	c := change{unit: u, place: d.Place}
+	c := change{unit: u, place: d.Place, resource: d.Target.Resource.Unfilled()}
 	if u.leavesToFunction(d) {
 		return c
 	}

@@ -84,15 +84,33 @@ func (s *site) worksAsItStands() bool {
 	if len(s.edits) == 0 || s.mendsFunction && !s.patch.Writes.IsEmpty() {
 		return false
 	}
+	return s.standingApart() == nil
+}
+
+// standingApart gives the resources that the present patch leaves other than a new one would.
+func (s *site) standingApart() (apart []*manifest.Resource) {
 	standing := byIdentity(s.standing().Resources)
 	editsOf := map[identity][]splice.Edit{}
 	for _, e := range s.edits {
 		editsOf[identityOf(e.Resource)] = append(editsOf[identityOf(e.Resource)], e)
 	}
-	return !slices.ContainsFunc(s.built.Resources, func(r *manifest.Resource) bool {
-		id := identityOf(r)
-		return differing(leavesOf(standing[id]), leavesAfter(r, editsOf[id])) != nil
-	})
+	for _, r := range s.built.Resources {
+		if id := identityOf(r); differing(leavesOf(standing[id]), leavesAfter(r, editsOf[id])) != nil {
+			apart = append(apart, r)
+		}
+	}
+	return apart
+}
+
+// standingWrong leaves out those whose node is not known, and names the rest as edits do.
+func (s *site) standingWrong() (wrong []splice.Edit) {
+	for _, r := range s.standingApart() {
+		isUnknown := func(c change) bool { return (c.lacksInput || c.needsBrokenRoot) && c.resource == r }
+		if !slices.ContainsFunc(s.changes, isUnknown) {
+			wrong = append(wrong, splice.Edit{Target: manifest.Target{Resource: r}})
+		}
+	}
+	return wrong
 }
 
 // contradicts reports whether some edits correct a value, and do not only add some.
@@ -143,7 +161,10 @@ func (p *plan) tellOfObstacle(s *site) {
 	case s.isLayer && isNotOurs: // what draws on it takes the patch
 	case s.worksAsItStands():
 	case isBarred && s.lacksNode() && undone(s.edits, s.standing()) == nil: // that has its finding
-	case errors.Is(why, errIncomplete) && undone(s.edits, s.standing()) == nil:
+	case errors.Is(why, errIncomplete):
+		if wrong := s.standingWrong(); wrong != nil {
+			p.warnOfOverlay(s, wrong, "no patch can be written: "+why.Error())
+		}
 	case isProtected, isBarred && undone(s.edits, s.standing()) == nil:
 		p.tellOfOmission(u, u.Place, "its generated patch is", why)
 	case len(unsaid) > 0:

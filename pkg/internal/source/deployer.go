@@ -37,7 +37,7 @@ type Root interface {
 	Outline() Outline
 	Build(*Draft) Output
 	// Patch says how the root would come to make some edits to the resources of one of its builds.
-	// With no edits, the patch's writes remove the one that it has.
+	// With no edits, the patch's writes remove the one that it has, but for the parts whose groups may be out of sight.
 	Patch(Output, []splice.Edit) Patch
 	// Layers gives all that it draws on, at any depth, that can be built alone and keep a patch of its own.
 	Layers() []Root
@@ -69,6 +69,8 @@ type Outline struct {
 	IsIdle bool
 	// Makes has a part of the name of each ConfigMap and Secret that it may deploy.
 	Makes []string
+	// Generates has the names of the ConfigMaps that no file of it holds.
+	Generates []string
 	// MakesAny says that it may deploy a ConfigMap of any name.
 	MakesAny bool
 	// Guesses are the folders that a deployer's resource may name, in a file of it that cannot be read.
@@ -112,6 +114,8 @@ type Output struct {
 	PatchTexts map[string]string
 	// Unfilled has the variables that stay in Resources, since their values are not known.
 	Unfilled []string
+	// FillsVariables says that the deployer does, so that any other which stays was escaped.
+	FillsVariables bool
 	// Function is the config of a capa-annotator that the build runs.
 	Function manifest.Field
 	// AnnotatesItself says that the function runs in the outermost layer, so no patch of ours could add to it.

@@ -132,7 +132,7 @@ func (g *graph) lookUp(l *lead, q query) Answer {
 		if found.Resource != nil {
 			return found.Original == nil && q.kind != "Secret" && u.patches(found.Resource)
 		}
-		return q.kind != "Secret" && u.mayMake(q.name) && !u.isInAnotherClusterThan(from)
+		return q.kind == "ConfigMap" && slices.Contains(u.Generates, q.name) && !u.isInAnotherClusterThan(from)
 	}
 	if slices.ContainsFunc(g.failed, isMissed) {
 		return Answer{IsUnclear: true}

@@ -132,10 +132,11 @@ func TestAVariableComesFromTheObjectsOwnCluster(t *testing.T) {
 		"one whose root fails to patch it": {files{
 			"s/kustomization.yaml": "resources: [s.yaml, gone]\npatches: [{target: {kind: ConfigMap}, patch: '[]'}]", "s/s.yaml": settings("prod-vars", "a"),
 		}, "${A:=none}"},
-		"or to merge into it":    {files{"s/kustomization.yaml": "resources: [s.yaml, gone]\n" + generator + ", behavior: merge}]", "s/s.yaml": settings("prod-vars", "a")}, "${A:=none}"},
-		"or to make it":          {files{"s/kustomization.yaml": "resources: [gone]\n" + generator + "}]"}, "${A:=none}"},
-		"two that differ":        {files{"s/s.yaml": settings("prod-vars", "a"), "t/s.yaml": settings("prod-vars", "b")}, "${A:=none}"},
-		"one of a root in doubt": {files{"g.yaml": fleettest.Flux("g", "s", "rewrites: []"), "s/s.yaml": settings("prod-vars", "a")}, "${A:=none}"},
+		"or to merge into it":          {files{"s/kustomization.yaml": "resources: [s.yaml, gone]\n" + generator + ", behavior: merge}]", "s/s.yaml": settings("prod-vars", "a")}, "${A:=none}"},
+		"or to make it":                {files{"s/kustomization.yaml": "resources: [gone]\n" + generator + "}]"}, "${A:=none}"},
+		"one that only sounds like it": {files{"s/kustomization.yaml": "resources: [s.yaml, gone]", "s/s.yaml": settings("vars", "a")}, "none"},
+		"two that differ":              {files{"s/s.yaml": settings("prod-vars", "a"), "t/s.yaml": settings("prod-vars", "b")}, "${A:=none}"},
+		"one of a root in doubt":       {files{"g.yaml": fleettest.Flux("g", "s", "rewrites: []"), "s/s.yaml": settings("prod-vars", "a")}, "${A:=none}"},
 		"a generator's own config": {files{
 			"s/kustomization.yaml": "generators: [g.yaml]",
 			"s/g.yaml":             "{apiVersion: builtin, kind: ConfigMapGenerator, metadata: {name: prod-vars}, literals: [A=a], options: {disableNameSuffixHash: true}}",

@@ -54,12 +54,12 @@ func (d Data) IsTakenAsAbsent() bool {
 
 // Unknown is the problem of a value that it may give.
 func (d Data) Unknown() source.Problem {
-	const advice = "give the values that a node depends on with --var"
 	switch {
 	case d.IsUnclear:
-		return source.Shared(d.Ref.Place(), "the roots that make %s differ, or are not seen whole; mend that, or %s", d.Title, advice)
+		return source.Shared(d.Ref.Place(), "the roots that make %s differ or are not seen whole, and it may replace any variable", d.Title)
 	case !d.IsKnown && !d.IsSecret:
-		return source.Shared(d.Ref.Place(), "nothing here deploys %s to its cluster and namespace; mend that, or %s", d.Title, advice)
+		const absent = "nothing here deploys %s to its cluster and namespace; mend that, or give the values that a node depends on with --var"
+		return source.Shared(d.Ref.Place(), absent, d.Title)
 	}
 	return source.Shared(d.Ref.Place(), "the values of %s are not known; give those that a node depends on with --var", d.Title)
 }

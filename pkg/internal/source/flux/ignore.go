@@ -11,7 +11,7 @@ import (
 
 // mayDrift matches the paths that a cluster may have its own way, with no effect on a node or its figures.
 var mayDrift = source.Pattern(`/(replicas|version|paused|minSize|maxSize)$|^/status|^/metadata/(labels|finalizers|ownerReferences)` +
-	`|^/spec/(controlPlaneEndpoint|providerIDList|scaling)`)
+	`|^/spec/(controlPlaneEndpoint|network|providerIDList|scaling)`)
 
 // checkIgnoreRules finds a rule under which Flux no longer updates what a node, or its figures, are made from.
 func (o *Object) checkIgnoreRules(built *source.Output) {

@@ -106,7 +106,7 @@ func (r *root) Build(draft *source.Draft) source.Output {
 	r.variables.met, r.variables.unfilled = source.Faults{}, nil
 	built := r.Stack.Build(draft)
 	built.Include(r.variables.met)
-	built.Unfilled = r.variables.unfilled
+	built.Unfilled, built.FillsVariables = r.variables.unfilled, r.variables.runs
 	r.object.checkIgnoreRules(&built)
 	return built
 }

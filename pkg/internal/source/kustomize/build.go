@@ -28,11 +28,9 @@ func (s *Stack) Build(draft *source.Draft) source.Output {
 		}
 	}
 	built.IsBuilt = built.Failure == nil
-	if built.IsBuilt && built.HidesResources() && s.patchesUnseen(built.Resources) {
-		built.Gaps = slices.Clone(built.Gaps)
-		built.GapOf(source.HidesResources, source.ChangesNodes).MayHoldGroups = true
-	}
-	if !built.IsBuilt {
+	if built.IsBuilt {
+		s.noteUnseenPatches(&built)
+	} else {
 		built.Resources = nil
 		built.PatchTexts = s.patchTexts()
 	}

@@ -19,7 +19,7 @@ type Host func([]source.Part) source.Patch
 
 // PatchIn turns edits of a build's resources into a patch that a host keeps.
 func (s *Stack) PatchIn(host Host, built source.Output, edits []splice.Edit) source.Patch {
-	parts := s.partsFor(built.Resources, edits)
+	parts := slices.Concat(s.partsFor(built.Resources, edits), s.unseenParts(built))
 	patch := host(parts)
 	patch.Parts = parts
 	for _, edit := range patch.Writes.Edits {

@@ -57,12 +57,15 @@ func (b *Builder) signsOfText(path string) signs {
 	found := signs{groups: source.PatchShowsGroups(text) || source.HasAny(text, source.Marker), isWanted: true}
 	for _, match := range deployedPath().FindAllSubmatch(text, -1) {
 		written := string(match[1])
-		found.guesses = append(found.guesses, b.Tree.Real(filepath.Join(b.Tree.TopFor(path, written), written)))
+		if filepath.Clean(written) != "." { // as likely another repository's
+			found.guesses = append(found.guesses, b.Tree.Real(filepath.Join(b.Tree.TopFor(path, written), written)))
+		}
 	}
 	return found
 }
 
-var deployedPath = source.Pattern(`\b(?:path|chart): *["']?([\w.][\w./-]*)`)
+// deployedPath goes by the usual depth of the two fields, since values have such keys too.
+var deployedPath = source.Pattern(`(?m)(?:^ {0,3}path|^ {5,7}chart|}, path): *["']?([\w.][\w./-]*)`)
 
 // noteGenerators wants a layer that makes data of a node group's file, since an edit there would change that data.
 func (l *Layer) noteGenerators() {
@@ -80,6 +83,9 @@ func (s *Stack) noteSigns(outline *source.Outline) {
 	outline.Guesses = s.signs.guesses
 	outline.Makes = s.signs.makes
 	for _, l := range s.layers {
+		for _, generator := range l.spec.ConfigMapGenerator {
+			outline.Generates = append(outline.Generates, generator.Name)
+		}
 		for _, entry := range l.charts {
 			entry.signs.Note(outline, entry.ReleaseName, placeIn(entry.at))
 		}

@@ -3,7 +3,6 @@ package kustomize
 import (
 	"cmp"
 	"regexp"
-	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/api/konfig"
@@ -70,15 +69,4 @@ func (s *Stack) claims(resources []*manifest.Resource) map[identity]int {
 		}
 	}
 	return claims
-}
-
-// patchesUnseen reports whether the top layer has a generated patch for none of a build's resources.
-func (s *Stack) patchesUnseen(resources []*manifest.Resource) bool {
-	return slices.ContainsFunc(slices.Concat(s.top.listed, s.top.added), func(p appliedPatch) bool {
-		isTarget := func(r *manifest.Resource) bool {
-			at, isPatchable := s.stages[r]
-			return isPatchable && (p.Target == nil || p.Target.Kind == r.Kind && p.Target.Name == regexp.QuoteMeta(at.Name))
-		}
-		return p.regenerable && !slices.ContainsFunc(resources, isTarget)
-	})
 }

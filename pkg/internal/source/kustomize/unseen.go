@@ -1,0 +1,57 @@
+package kustomize
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
+)
+
+// unseenPatches gives the stack's own generated patches whose groups may be in what a build left out.
+func (s *Stack) unseenPatches(built source.Output) []appliedPatch {
+	if !built.HidesResources() {
+		return nil
+	}
+	var own []appliedPatch
+	for _, l := range s.layers {
+		own = append(own, l.added...)
+	}
+	if s.virtual[s.top.folder] == nil {
+		own = append(own, s.top.listed...)
+	}
+	return slices.DeleteFunc(own, func(p appliedPatch) bool {
+		isTarget := func(r *manifest.Resource) bool {
+			at, isPatchable := s.stages[r]
+			return isPatchable && (p.Target == nil || p.Target.Kind == r.Kind && p.Target.Name == regexp.QuoteMeta(at.Name))
+		}
+		return !p.regenerable || slices.ContainsFunc(built.Resources, isTarget)
+	})
+}
+
+// noteUnseenPatches is for one of an earlier release, which has no target and so cannot be kept as a part.
+func (s *Stack) noteUnseenPatches(built *source.Output) {
+	if slices.ContainsFunc(s.unseenPatches(*built), func(p appliedPatch) bool { return p.Target == nil }) {
+		built.Gaps = slices.Clone(built.Gaps)
+		built.GapOf(source.HidesResources, source.ChangesNodes).MayHoldGroups = true
+	}
+}
+
+// unseenParts stay in the patch as they are.
+func (s *Stack) unseenParts(built source.Output) (parts []source.Part) {
+	for _, p := range s.unseenPatches(built) {
+		text := p.Patch.Patch
+		if file, err := s.builder.Tree.Parse(filepath.Join(s.top.folder, p.Path)); p.Path != "" && err == nil {
+			whole := strings.ReplaceAll(string(file.Text), "\r\n", "\n")
+			preamble, _ := preambleOf(file.Text)
+			text = strings.TrimPrefix(whole, preamble)
+		}
+		if t := p.Target; t != nil && text != "" {
+			target := source.Selector{Group: t.Group, Kind: t.Kind, Name: t.Name, Namespace: t.Namespace, AnnotationSelector: t.AnnotationSelector}
+			parts = append(parts, source.Part{Text: text, Target: target})
+		}
+	}
+	return parts
+}
