@@ -27,10 +27,23 @@ func TestIntegrationAFailedChartShowsNoValue(t *testing.T) {
 		writeChart(t, dir+"/charts/pool")
 		write(t, dir+"/charts/pool/values.yaml", "type: m5.large\nown: battery-staple\ntable: staple\npassword: {a: staple}\n")
 		write(t, dir+"/charts/pool/templates/secret.yaml", template)
-		write(t, dir+"/kustomization.yaml", "helmCharts: [{name: pool, valuesInline: "+values+"}]\n")
+		write(t, dir+"/more.yaml", values)
+		write(t, dir+"/kustomization.yaml", "helmCharts: [{name: pool, valuesInline: {pin: horse-shoe}, additionalValuesFiles: [more.yaml]}]\n")
 		o := execute(t, dir, "", "capa-annotator", "check", "--enable-helm", ".")
 		if leak.MatchString(o.stdout+o.stderr) || !strings.Contains(o.stdout, cause) || !strings.Contains(o.stdout, "templates/secret.yaml") {
 			t.Errorf("%s: %+v", template, o)
 		}
+	}
+}
+
+func TestIntegrationASchemasRefusalShowsNoValue(t *testing.T) {
+	withHelm(t, "helm", "v4.")
+	dir := t.TempDir()
+	writeChart(t, dir+"/charts/pool")
+	write(t, dir+"/charts/pool/values.schema.json", `{"properties": {"word": {"pattern": "^a$"}, "pin": {"maximum": 9}, "type": {"type": "integer"}}}`)
+	write(t, dir+"/kustomization.yaml", `helmCharts: [{name: pool, valuesInline: {word: "horse's", pin: 98765432}}]`)
+	const want = "its values.schema.json refuses /pin, /type (got string, want integer), /word (helmCharts[0]) [build-failed]"
+	if o := execute(t, dir, "", "capa-annotator", "check", "--enable-helm", "."); !strings.Contains(o.stdout, want) {
+		t.Errorf("%+v", o)
 	}
 }

@@ -29,32 +29,35 @@ func TestWhatPutsAReleaseInDoubt(t *testing.T) {
 		"a whole file over a default type":         {plainType, wholeFile, unverified},
 		"a whole file under the release's own":     {plainType, wholeFile + "\n  values: {type: c5.xlarge}", ""},
 		"one in the repository, after a ConfigMap": {plainType, "valuesFrom: [{kind: ConfigMap, name: c}, {kind: Secret, name: s}]\n" + both, unverified},
-		"before it":                           {plainType, "valuesFrom: [{kind: Secret, name: s}, {kind: ConfigMap, name: c}]\n" + both, ""},
-		"a Secret that chooses":               {either("eq (print .Values.secret) `prod`"), oneValue, unverified},
-		"a default that stands elsewhere too": {plainType, wholeFile + "\n  values: {bastion: m5.large}", unverified},
-		"a default in a template":             {"{{ .Values.absent | default `c5.large` }}", wholeFile, unverified},
-		"a token by chance":                   {"m5.large\n      sshKeyName: a{{ randAlpha 8 }}", "", ""},
-		"another API":                         {either(`.Capabilities.APIVersions.Has "example.com/v1"`), "", unverified},
-		"one that changes no node":            {`{{ $_ := .Capabilities.APIVersions.Has "example.com/v1" }}m5.large`, "", ""},
-		"the cluster's version":               {either("semverCompare `>=1.25-0` .Capabilities.KubeVersion.Version"), "", unverified},
-		"an API that it insists on":           {`{{ if not (.Capabilities.APIVersions.Has "example.com/v1") }}{{ fail "no" }}{{ end }}m5.large`, "", ""},
-		"a failure that is its own":           {"{{ fail `no` }}", "", "build-failed"},
-		"one that may be for a Secret":        {"{{ required `no` .Values.absent }}", wholeFile, unverified},
-		"an upgrade":                          {either(".Release.IsUpgrade"), "", unverified},
-		"values that are preserved":           {plainType, "upgrade: {preserveValues: true}", unverified},
-		"a value that its schema refuses":     {plainType, "values: {count: many}", "build-failed"},
-		"beside a Secret":                     {plainType, "values: {count: many}\n  " + oneValue, "build-failed"},
-		"or is the Secret's":                  {plainType, strings.Replace(oneValue, "secret}", "count}", 1), ""},
-		"a failure beside a Secret":           {"{{ fail `no` }}", oneValue, "build-failed"},
-		"a schema that only upgrades meet":    {plainType, "values: {count: many}\n  install: {disableSchemaValidation: true}", unverified},
-		"unless that is turned off":           {plainType, "values: {count: many}\n  install: &off {disableSchemaValidation: true}\n  upgrade: *off", ""},
+		"before it":                                    {plainType, "valuesFrom: [{kind: Secret, name: s}, {kind: ConfigMap, name: c}]\n" + both, ""},
+		"a Secret that chooses":                        {either("eq (print .Values.secret) `prod`"), oneValue, unverified},
+		"a default that stands elsewhere too":          {plainType, wholeFile + "\n  values: {bastion: m5.large}", unverified},
+		"a default in a template":                      {"{{ .Values.absent | default `c5.large` }}", wholeFile, unverified},
+		"a token by chance":                            {"m5.large\n      sshKeyName: a{{ randAlpha 8 }}", "", ""},
+		"a type in two parts":                          {"{{ .Values.family | default `m5` }}.large", wholeFile, unverified},
+		"one that the template fixes":                  {"m5.large", wholeFile, ""},
+		"a refusal that only sounds like the Secret's": {plainType, "values: {count: many}\n  " + strings.Replace(oneValue, "secret}", "tls.un}", 1), "build-failed"},
+		"another API":                                  {either(`.Capabilities.APIVersions.Has "example.com/v1"`), "", unverified},
+		"one that changes no node":                     {`{{ $_ := .Capabilities.APIVersions.Has "example.com/v1" }}m5.large`, "", ""},
+		"the cluster's version":                        {either("semverCompare `>=1.25-0` .Capabilities.KubeVersion.Version"), "", unverified},
+		"an API that it insists on":                    {`{{ if not (.Capabilities.APIVersions.Has "example.com/v1") }}{{ fail "no" }}{{ end }}m5.large`, "", ""},
+		"a failure that is its own":                    {"{{ fail `no` }}", "", "build-failed"},
+		"one that may be for a Secret":                 {"{{ required `no` .Values.absent }}", wholeFile, unverified},
+		"an upgrade":                                   {either(".Release.IsUpgrade"), "", unverified},
+		"values that are preserved":                    {plainType, "upgrade: {preserveValues: true}", unverified},
+		"a value that its schema refuses":              {plainType, "values: {count: many}", "build-failed"},
+		"beside a Secret":                              {plainType, "values: {count: many}\n  " + oneValue, "build-failed"},
+		"or is the Secret's":                           {plainType, strings.Replace(oneValue, "secret}", "count}", 1), ""},
+		"a failure beside a Secret":                    {"{{ fail `no` }}", oneValue, "build-failed"},
+		"a schema that only upgrades meet":             {plainType, "values: {count: many}\n  install: {disableSchemaValidation: true}", unverified},
+		"unless that is turned off":                    {plainType, "values: {count: many}\n  install: &off {disableSchemaValidation: true}\n  upgrade: *off", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
 			write(t, dir+"/r.yaml", release+c.spec+"\n")
 			write(t, dir+"/c/Chart.yaml", "{apiVersion: v2, name: c, version: 1.0.0}")
 			write(t, dir+"/c/values.yaml", "type: m5.large")
-			write(t, dir+"/c/values.schema.json", `{"properties": {"count": {"type": "integer"}}}`)
+			write(t, dir+"/c/values.schema.json", `{"properties": {"count": {"type": "integer"}, "type": {"enum": ["m5.large", "c5.xlarge"]}}}`)
 			write(t, dir+"/c/templates/s.yaml", "apiVersion: v1\nkind: Secret\nmetadata: {name: own}\nstringData: {a: '"+password+"'}\n")
 			write(t, dir+"/c/templates/w.yaml", strings.ReplaceAll(read(t, inRepository("testdata", "workers.yaml")), "TYPE", c.instanceType))
 			succeed(t, dir, "", "capa-annotator", "annotate", "-w", "--enable-helm", ".")

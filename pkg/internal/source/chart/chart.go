@@ -100,15 +100,6 @@ func (c *Chart) With(name string, data []byte) *Chart {
 	return changed
 }
 
-// Rewriting gives a copy in which each file's text is changed.
-func (c *Chart) Rewriting(change func([]byte) []byte) *Chart {
-	changed := &Chart{Path: c.Path, Title: c.Title, Files: c.parts()}
-	for i, file := range changed.Files {
-		changed.Files[i].Data = change(file.Data)
-	}
-	return changed
-}
-
 // parts gives its files, with those of a packaged dependency in its place.
 func (c *Chart) parts() (parts []File) {
 	for _, file := range c.Files {

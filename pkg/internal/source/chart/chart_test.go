@@ -161,14 +161,16 @@ func TestWhetherOtherValuesMayAddGroups(t *testing.T) {
 
 func TestWhetherTheGroupsChooseByAValue(t *testing.T) {
 	for template, want := range map[string]string{
-		`{{ .Values.env | quote }}{{ if eq .Values.environment ".env" }}{{ end }}`: "false",
-		`{{ if eq .Values.env "prod" }}{{ end }}`:                                  "true",
-		`{{ get .Values.sizes .Values.env }}`:                                      "true",
-		`{{ $e := lower .Values.env }}{{ index .Values.sizes $e }}`:                "true",
-		`{{ with .Values.env }}{{ if eq . "prod" }}{{ end }}{{ end }}`:             "true",
+		`{{ .Values.site.env | quote }}{{ if eq .Values.environment ".env" }}{{ end }}`: "false",
+		`{{ if eq .Values.site.env "prod" }}{{ end }}`:                                  "true",
+		`{{ get .Values.sizes .Values.site.env }}`:                                      "true",
+		`{{ $e := lower .Values.site.env }}{{ index .Values.sizes $e }}`:                "true",
+		`{{ if eq .Values.other.env "a" }}{{ end }}{{ if eq .Chart.env "a" }}{{ end }}`: "false",
+		`{{ range $s := .Values.sites }}{{ if eq $s.env "a" }}{{ end }}{{ end }}`:       "true",
+		`{{ with .Values.site.env }}{{ if eq . "prod" }}{{ end }}{{ end }}`:             "true",
 	} {
 		_, loaded := enter(t, files{"c/templates/w.yaml": group + template})
-		expect(t, template, loaded.Needs(nil).ChoosesBy("env"), want)
+		expect(t, template, loaded.Needs(nil).ChoosesBy([]string{"site", "env"}), want)
 	}
 }
 

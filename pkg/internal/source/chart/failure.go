@@ -1,45 +1,43 @@
 package chart
 
 import (
-	"errors"
 	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/secret"
 )
 
-var (
-	// aside matches what Helm and kustomize print around the error. A warning quotes the values that it is about.
-	aside = source.Pattern(`(?ms)\A.*?^(Error: )|^Use --debug flag.*|^: unable to run: .*`)
-	// refusal matches what comes before each value that a chart's schema refuses.
-	refusal = source.Pattern(`\n(\S+:\n)? *- (at )?`)
-)
+// aside matches what Helm and kustomize print around the error. A warning quotes the values that it is about.
+var aside = source.Pattern(`(?ms)\A.*?^(Error: )|^Use --debug flag.*|^: unable to run: .*`)
 
 // helmError shows only a part of a long message.
-type helmError struct{ short, whole string }
+type helmError struct {
+	short, whole string
+	refusals     []Refusal
+}
 
 func (e helmError) Error() string { return e.short }
 
-const refused = "its values.schema.json refuses "
-
-// Refusals gives what a chart's schema says of its values, or "" if that is not why it failed.
-func Refusals(err error) string {
-	failure, _ := errors.AsType[helmError](err)
-	_, refusals, _ := strings.Cut(failure.whole, refused)
-	return refusals
+// failure words Helm's error without any value, since only the templates know which of them go into a Secret.
+func (job Job) failure(printed string, tree *source.Tree) error {
+	e := helmError{whole: job.withoutValues(aside().ReplaceAllString(printed, "$1")), refusals: refusalsIn(printed)}
+	if e.refusals != nil {
+		var words []string
+		for _, refusal := range e.refusals {
+			words = append(words, refusal.String())
+		}
+		e.whole = "its values.schema.json refuses " + strings.Join(words, ", ")
+	}
+	e.short = tree.Shorten(e.whole)
+	return e
 }
 
-// failure words Helm's error without any value, since only the templates know which of them go into a Secret.
-func (job Job) failure(printed string) error {
+func (job Job) withoutValues(message string) string {
 	var values secret.Values
 	values.AddAll(job.Chart.Get(Defaults))
 	values.AddAll(job.Secrets)
 	for _, text := range job.Values {
 		values.AddAll(text)
 	}
-	message := aside().ReplaceAllString(printed, "$1")
-	if _, refusals, isRefused := strings.Cut(message, "values don't meet the specifications of the schema"); isRefused {
-		message = refused + strings.Join(refusal().Split(refusals, -1)[1:], "; ")
-	}
-	return errors.New(strings.TrimSpace(secret.WithoutQuotes(values.Hide(message))))
+	return secret.WithoutQuotes(values.Hide(message))
 }

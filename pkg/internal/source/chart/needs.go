@@ -35,12 +35,17 @@ var (
 )
 
 // Needs goes by the templates that can go into a node group. So a Secret that looks up its own password is no matter.
-// Where one of those calls tpl, so can the values and any other file.
 func (c *Chart) Needs(values []byte) Needs {
 	all := c.templates()
-	reached := reaching(all)
+	needs := needsOf(c.withTpl(reaching(showing(all, false), all), all, values))
+	needs.actions = needsOf(c.withTpl(reaching(showing(all, true), all), all, values)).actions
+	return needs
+}
+
+// withTpl adds the values and the other files, if a template that is reached calls tpl.
+func (c *Chart) withTpl(reached, all []template, values []byte) []template {
 	if !slices.ContainsFunc(reached, func(t template) bool { return tplCall().MatchString(t.text) }) {
-		return needsOf(reached)
+		return reached
 	}
 	reached = append(reached, template{file: "its values", text: string(values)})
 	for _, file := range c.parts() {
@@ -48,7 +53,7 @@ func (c *Chart) Needs(values []byte) Needs {
 			reached = append(reached, template{file: file.Name, text: string(file.Data)})
 		}
 	}
-	return needsOf(closure(reached, all, includes))
+	return closure(reached, all, includes)
 }
 
 // NeedsBehind goes by the templates that a failure names, and those that they include.

@@ -69,7 +69,7 @@ func (r Renderer) Render(job Job) (*manifest.File, error) {
 	})
 	output, err := run()
 	if err != nil {
-		return nil, helmError{short: "helm template " + job.Chart.Title + ": " + r.Tree.Shorten(err.Error()), whole: err.Error()}
+		return nil, fmt.Errorf("helm template %s: %w", job.Chart.Title, err)
 	}
 	file, err := manifest.Parse(job.Chart.Title, output)
 	if err != nil {
@@ -108,7 +108,7 @@ func (r Renderer) run(job Job) ([]byte, error) {
 	}
 	output, err := job.Run(scratch)
 	if err != nil {
-		return nil, job.failure(strings.ReplaceAll(err.Error(), scratch.Folder+string(filepath.Separator), ""))
+		return nil, job.failure(strings.ReplaceAll(err.Error(), scratch.Folder+string(filepath.Separator), ""), r.Tree)
 	}
 	return output, nil
 }

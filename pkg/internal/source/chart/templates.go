@@ -49,7 +49,7 @@ func templateOf(file string, tree *parse.Tree) template {
 // MayGainGroups reports whether other values could give more node groups: one stands in a condition or a loop.
 func (c *Chart) MayGainGroups() bool {
 	all := c.templates()
-	shown := showing(all)
+	shown := showing(all, true)
 	holdsGroup := func(block string) bool {
 		isIncluded := func(other template) bool { return names(template{text: block}, other) }
 		_, body, _ := strings.Cut(block, "}}")
@@ -58,14 +58,25 @@ func (c *Chart) MayGainGroups() bool {
 	return slices.ContainsFunc(all, func(t template) bool { return slices.ContainsFunc(t.blocks, holdsGroup) })
 }
 
-func showing(all []template) []template {
-	return slices.DeleteFunc(slices.Clone(all), func(t template) bool { return !source.TextShowsGroups([]byte(t.text)) })
+// Fixes reports whether a template gives a key a value outright, so that no values can change it.
+func (c *Chart) Fixes(key, value string) bool {
+	return slices.ContainsFunc(c.templates(), func(t template) bool {
+		return strings.Contains(t.text, key+": "+value+"\n") || strings.Contains(t.text, key+": "+strconv.Quote(value))
+	})
 }
 
-// reaching gives the templates that show a group, those that include them or change the values, and all that any of these include.
+// showing leaves out a template that has only a cluster's network or its control plane, if onlyGroups is set.
+func showing(all []template, onlyGroups bool) []template {
+	return slices.DeleteFunc(slices.Clone(all), func(t template) bool {
+		text := []byte(t.text)
+		isOfCluster := !source.HasAny(text, "Machine", "Config", "Class", "topology")
+		return !source.TextShowsGroups(text) || onlyGroups && isOfCluster
+	})
+}
+
+// reaching gives the templates that are shown, those that include them or change the values, and all that any of these include.
 // If none shows one, the groups come from the values, by way of any.
-func reaching(all []template) []template {
-	shown := showing(all)
+func reaching(shown, all []template) []template {
 	if len(shown) == 0 {
 		return all
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/chart"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/source/variable"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
 
@@ -62,8 +61,8 @@ func (r *release) probesOfCluster(release chart.Release, needs chart.Needs) (pro
 	return probes
 }
 
-func probesOfValues(release chart.Release, given values) (probes []probe) {
-	if unknownKeys("", given) == nil {
+func (r *release) probesOfValues(release chart.Release, given values) (probes []probe) {
+	if r.unknown == nil {
 		return nil
 	}
 	for _, standIn := range []any{nil, false} {
@@ -72,33 +71,6 @@ func probesOfValues(release chart.Release, given values) (probes []probe) {
 		probes = append(probes, probe{Release: other, cause: "a value that is not known; give it with --var"})
 	}
 	return probes
-}
-
-func isUnknown(text string) bool { return variable.IsWhole(text) || manifest.IsEncrypted(text) }
-
-// replacing copies values, with something else for each that is not known. For nil, its key is left out.
-func replacing(value any, replace func(unknown string) any) any {
-	switch value := value.(type) {
-	case values:
-		copied := values{}
-		for key, item := range value {
-			if replaced := replacing(item, replace); replaced != nil || item == nil {
-				copied[key] = replaced
-			}
-		}
-		return copied
-	case []any:
-		copied := make([]any, len(value))
-		for i, item := range value {
-			copied[i] = replacing(item, replace)
-		}
-		return copied
-	case string:
-		if isUnknown(value) {
-			return replace(value)
-		}
-	}
-	return value
 }
 
 // checkProbes passes over one that fails, since the real install would then change nothing.
@@ -126,15 +98,16 @@ func ofNodes(file *manifest.File) []*manifest.Resource {
 	return slices.DeleteFunc(slices.Clone(file.Resources), func(r *manifest.Resource) bool { return !source.IsOfNodes(r) })
 }
 
-// agree lets a template be named by chance, since only a group is patched.
+// agree lets a template be named by chance, since only a group is patched. Of a cluster, only the region reaches a node.
 func (p probe) agree(ours, other *manifest.Resource) bool {
-	if p.onlyNames {
+	switch {
+	case p.onlyNames:
 		return ours.Name == other.Name || strings.HasSuffix(ours.Kind, "Template")
+	case ours.Kind == "AWSCluster" || ours.Kind == "KubeadmControlPlane":
+		return fieldsAgree(ours.Get("spec", "region"), other.Get("spec", "region"))
 	}
-	return agree(ours, other)
+	return fieldsAgree(ours.Root(), other.Root())
 }
-
-func agree(ours, other *manifest.Resource) bool { return fieldsAgree(ours.Root(), other.Root()) }
 
 // fieldsAgree takes any value where ours has a placeholder, since that shows for itself what is not known.
 func fieldsAgree(ours, other manifest.Field) bool {

@@ -55,8 +55,7 @@ type release struct {
 	// setters are the fields that its values come from, and unread the entries of valuesFrom that may set any value.
 	setters []manifest.Field
 	unread  []flux.Data
-	// unknown has the keys of single values that are not known.
-	unknown []string
+	unknown []unknown
 	// later has the values that come after the last of those which the repository has. It is nil if it has none.
 	later values
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/chart"
@@ -20,12 +19,12 @@ func (r *release) render() *manifest.File {
 	if r.Faults.Failure != nil {
 		return nil
 	}
-	r.unknown = unknownKeys("", given)
+	r.unknown = unknown{}.in(given)
 	installed.Values, _ = json.Marshal(given) // they were parsed from YAML
 	needs := installed.Chart.Needs(installed.Values)
 	installed.Flags, _ = servedAPIs(needs)
 	rendered, err := r.install(&installed)
-	ofValues := probesOfValues(installed, given)
+	ofValues := r.probesOfValues(installed, given)
 	probes := slices.Concat(r.probesOfCluster(installed, needs), ofValues)
 	switch {
 	case err != nil && r.failsAnywhere(installed.Chart, err, ofValues):
@@ -44,7 +43,7 @@ func (r *release) render() *manifest.File {
 // install tries again without what may fail only for us, and leaves the release as it was last tried.
 func (r *release) install(installed *chart.Release) (*manifest.File, error) {
 	rendered, err := r.Builder.Charts.Render(installed.Job())
-	if refusals := chart.Refusals(err); refusals != "" && r.mayPassSchema(refusals, err) {
+	if refusals := chart.Refusals(err); refusals != nil && r.mayPassSchema(refusals, err) {
 		installed.Chart = installed.Chart.WithoutSchemas()
 		rendered, err = r.Builder.Charts.Render(installed.Job())
 	}
@@ -57,11 +56,11 @@ func (r *release) install(installed *chart.Release) (*manifest.File, error) {
 }
 
 // mayPassSchema reports whether Flux may get past what the schema says of our values.
-func (r *release) mayPassSchema(refusals string, err error) bool {
+func (r *release) mayPassSchema(refusals []chart.Refusal, err error) bool {
 	atFirst, _ := r.Spec().Get("install", "disableSchemaValidation").Bool()
 	later, _ := r.Spec().Get("upgrade", "disableSchemaValidation").Bool()
-	isRefused := func(key string) bool { return strings.Contains(refusals, key) }
-	if r.lacksParts() || slices.ContainsFunc(r.unknown, isRefused) {
+	isOfKnown := func(refusal chart.Refusal) bool { return !r.isForUnknown(refusal) }
+	if r.lacksParts() || !slices.ContainsFunc(refusals, isOfKnown) {
 		return true
 	}
 	if atFirst != later {
@@ -81,9 +80,9 @@ func (r *release) failsAnywhere(c *chart.Chart, err error, ofValues []probe) boo
 		return other == nil || other.Error() != err.Error()
 	}
 	mayBeForValues := func() bool {
-		return slices.ContainsFunc(r.unknown, behind.ChoosesBy) || slices.ContainsFunc(ofValues, failsOtherwise)
+		return r.chosenBy(behind) != nil || slices.ContainsFunc(ofValues, failsOtherwise)
 	}
-	return !r.lacksParts() && !behind.AsksBeyondAPIs() && (chart.Refusals(err) != "" || !mayBeForValues())
+	return !r.lacksParts() && !behind.AsksBeyondAPIs() && (chart.Refusals(err) != nil || !mayBeForValues())
 }
 
 func (r *release) namespace() string {
@@ -118,8 +117,8 @@ func (r *release) checkCluster(needs chart.Needs, rendered *manifest.File) {
 	if needs.Lookup != "" {
 		r.doubt("the node groups of the chart %s may depend on what %s looks up in the cluster", r.chart.Title, needs.Lookup)
 	}
-	if i := slices.IndexFunc(r.unknown, needs.ChoosesBy); i >= 0 {
-		r.doubt("the node groups of the chart %s may depend on its value %s, which is not known; give that with --var", r.chart.Title, r.unknown[i])
+	if value := r.chosenBy(needs); value != nil {
+		r.doubt("the node groups of the chart %s may depend on its value %v", r.chart.Title, value)
 	}
 	isHook := func(resource *manifest.Resource) bool { return resource.Annotation("helm.sh/hook") != "" }
 	if i := slices.IndexFunc(ofNodes(rendered), isHook); i >= 0 {

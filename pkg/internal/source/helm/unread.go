@@ -2,59 +2,84 @@ package helm
 
 import (
 	"encoding/json"
-	"maps"
 	"slices"
+	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/chart"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
 
-var instanceType = source.Pattern(`\b[a-z][a-z0-9-]*\.(nano|micro|small|medium|\d*x?large|metal[\w-]*)\b`)
+const typeName = `[a-z][a-z0-9-]*\.(nano|micro|small|medium|\d*x?large|metal[\w-]*)`
 
-func otherTypes(text []byte) []byte { return instanceType().ReplaceAll(text, []byte("other.large")) }
+var (
+	instanceType = source.Pattern(`^` + typeName + `$`)
+	quotedType   = source.Pattern(`"` + typeName + `"`)
+)
 
-// checkUnread is for whole files of values that we cannot read. They may add groups, and replace any instance type that
-// no later entry sets. So the chart is rendered with those types changed.
+// checkUnread is for whole files of values that we cannot read. They may add groups, and replace any value that no later entry sets.
 func (r *release) checkUnread(installed chart.Release, rendered *manifest.File) {
 	if r.unread == nil {
 		return
 	}
-	installed.Chart = installed.Chart.Rewriting(otherTypes)
-	if r.later != nil {
-		var replaced values
-		_ = json.Unmarshal(otherTypes(installed.Values), &replaced) // it is our own
-		installed.Values, _ = json.Marshal(mergedValues(replaced, r.later))
-	}
-	other, err := r.Builder.Charts.Render(installed.Job())
 	data := r.unread[len(r.unread)-1]
-	switch {
-	case err != nil || !slices.EqualFunc(ofNodes(rendered), ofNodes(other), agree):
-		const replaced = "%s may replace the instance type; set that in values, or give the entry a targetPath"
-		r.Faults.Lack(source.ChangesNodes, source.Shared(data.Ref.Place(), replaced, data.Title))
+	switch at := data.Ref.Place(); {
+	case r.mayReplaceType(installed, rendered):
+		const replaced = "%s may replace an instance type; name that whole in values, or give the entry a targetPath"
+		r.Faults.Lack(source.ChangesNodes, source.Shared(at, replaced, data.Title))
 	case len(ofNodes(rendered)) == 0 || installed.Chart.MayGainGroups():
-		r.Faults.Lack(source.HidesResources, source.Shared(data.Ref.Place(), "the values of %s are not known, and may add node groups", data.Title))
+		const added = "the values of %s are not known, and may add node groups; give each entry a targetPath"
+		r.Faults.Lack(source.HidesResources, source.Shared(at, added, data.Title))
 	default:
-		r.Faults.Lack(source.HidesValues, source.Shared(data.Ref.Place(), "the values of %s are not known", data.Title))
+		r.Faults.Lack(source.HidesValues, source.Shared(at, "the values of %s are not known", data.Title))
 	}
 	r.Faults.Assume("%s is taken to change no default of the chart", data.Title)
 }
 
-// unknownKeys gives the key of each value that is not known, or of the list that holds it.
-func unknownKeys(key string, value any) (keys []string) {
-	switch value := value.(type) {
-	case values:
-		for _, inner := range slices.Sorted(maps.Keys(value)) {
-			keys = append(keys, unknownKeys(inner, value[inner])...)
-		}
-	case []any:
-		for _, item := range value {
-			keys = append(keys, unknownKeys(key, item)...)
-		}
-	case string:
-		if isUnknown(value) {
-			keys = []string{key}
+// mayReplaceType renders the chart with other types in the values that win. A group's type that stays is not theirs.
+func (r *release) mayReplaceType(installed chart.Release, rendered *manifest.File) bool {
+	var given, other values
+	_ = json.Unmarshal(installed.Values, &given) // they are our own
+	winning := installed.Values
+	if r.later != nil {
+		winning, _ = json.Marshal(r.later)
+	}
+	_ = json.Unmarshal(quotedType().ReplaceAll(winning, []byte(`"other.large"`)), &other)
+	installed.Values, _ = json.Marshal(mergedValues(given, other))
+	installed.Chart = installed.Chart.WithoutSchemas()
+
+	staying := slices.DeleteFunc(typesOfGroups(rendered), func(name string) bool { return source.HasAny(winning, `"`+name+`"`) })
+	if probed, err := r.Builder.Charts.Render(installed.Job()); err == nil { // a chart may know its types by name
+		staying = slices.DeleteFunc(typesOfGroups(probed), func(name string) bool { return name == "other.large" })
+	}
+	return slices.ContainsFunc(staying, func(name string) bool { return !installed.Chart.Fixes("instanceType", name) })
+}
+
+// typesOfGroups leaves out those of control planes and bastions.
+func typesOfGroups(rendered *manifest.File) (types []string) {
+	var blocks []manifest.Field
+	for _, r := range ofNodes(rendered) {
+		switch {
+		case r.Kind == "ClusterClass":
+			blocks = append(blocks, r.Get("spec", "workers"), r.Get("spec", "variables"))
+		case r.Kind == "Cluster":
+			blocks = append(blocks, r.Get("spec", "topology", "workers"), r.Get("spec", "topology", "variables"))
+		case strings.HasPrefix(r.Kind, "Machine"):
+			blocks = append(blocks, r.Get("spec"))
 		}
 	}
-	return keys
+	named := textsIn(blocks)
+	for _, r := range ofNodes(rendered) {
+		if strings.Contains(r.Kind, "Machine") && slices.Contains(named, r.Name) {
+			blocks = append(blocks, r.Get("spec"))
+		}
+	}
+	return slices.DeleteFunc(textsIn(blocks), func(text string) bool { return !instanceType().MatchString(text) })
+}
+
+func textsIn(blocks []manifest.Field) (texts []string) {
+	for _, block := range blocks {
+		block.Leaves(nil, func(_ []string, leaf manifest.Field) { texts = append(texts, leaf.Text()) })
+	}
+	return texts
 }
