@@ -195,6 +195,7 @@ func TestOnlyOurOwnEntriesAndFilesAreReplaced(t *testing.T) {
 		"which outlives its name": {files{top: bare + "patches:\n- path: " + old + "\n", old: "# MIT\n" + merge}, "w", patched.With(files{ours: "# MIT\n" + merge})},
 		"a deleted file":          {files{top: bare + entry}, "w", patched},
 		"other line ends":         {crlf, "w", crlf},
+		"which it keeps":          {crlf.With(files{ours: strings.ReplaceAll(mark, "\n", "\r\n")}), "w", crlf},
 		"another name":            {files{top: bare + "patches:\n- path: " + old + "\n", old: merge}, "w", patched},
 		"with no target":          {files{top: bare + "patches:\n- path: " + ours + "\n", ours: merge}, "w", patched},
 		"before the user's":       {files{top: bare + entry + theirs, ours: merge}, "w", files{top: bare + "patches:\n" + theirs + item, ours: merge}},

@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -108,7 +109,7 @@ func (l *Layer) obstacle() error {
 	return nil
 }
 
-// rewrite keeps the file's preamble, and gives a new file that of one which is removed.
+// rewrite keeps the file's preamble and line ends, and gives a new file the preamble of one which is removed.
 // It gives nothing if the file has the text already, whatever its line ends.
 func rewrite(tree *source.Tree, path, text string, removals []atomicfile.File) []atomicfile.File {
 	file := atomicfile.File{Path: tree.NameOf(path)}
@@ -121,10 +122,14 @@ func rewrite(tree *source.Tree, path, text string, removals []atomicfile.File) [
 	if !exists && removals != nil {
 		preamble, _ = preambleOf(removals[0].Was)
 	}
-	if strings.ReplaceAll(string(was), "\r\n", "\n") == preamble+text {
+	content := preamble + text
+	if strings.ReplaceAll(string(was), "\r\n", "\n") == content {
 		return nil
 	}
-	file.Content = []byte(preamble + text)
+	if bytes.HasSuffix(was, []byte("\r\n")) {
+		content = strings.ReplaceAll(content, "\n", "\r\n")
+	}
+	file.Content = []byte(content)
 	return []atomicfile.File{file}
 }
 
