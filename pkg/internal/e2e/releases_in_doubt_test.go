@@ -30,7 +30,7 @@ func TestWhatPutsAReleaseInDoubt(t *testing.T) {
 		"a whole file under the release's own":     {plainType, wholeFile + "\n  values: {type: c5.xlarge}", ""},
 		"one in the repository, after a ConfigMap": {plainType, "valuesFrom: [{kind: ConfigMap, name: c}, {kind: Secret, name: s}]\n" + both, unverified},
 		"before it":                                    {plainType, "valuesFrom: [{kind: Secret, name: s}, {kind: ConfigMap, name: c}]\n" + both, ""},
-		"a Secret that chooses":                        {either("eq (print .Values.secret) `prod`"), oneValue, unverified},
+		"a Secret that chooses":                        {either("eq (print .Values.secret) `prod`"), oneValue, "give it with --var k=VALUE"},
 		"a default that stands elsewhere too":          {plainType, wholeFile + "\n  values: {bastion: m5.large}", unverified},
 		"a default in a template":                      {"{{ .Values.absent | default `c5.large` }}", wholeFile, unverified},
 		"a token by chance":                            {"m5.large\n      sshKeyName: a{{ randAlpha 8 }}", "", ""},
@@ -67,5 +67,15 @@ func TestWhatPutsAReleaseInDoubt(t *testing.T) {
 				t.Errorf("patched: %v; %+v", isPatched, o)
 			}
 		})
+	}
+}
+
+func TestExplainSaysThatANodeIsInDoubt(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir+"/k.yaml", "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: k}\n"+
+		"spec: {path: base, sourceRef: {kind: GitRepository, name: flux-system}, rewrites: [a]}\n")
+	write(t, dir+"/base/w.yaml", strings.ReplaceAll(read(t, inRepository("testdata", "workers.yaml")), "TYPE", "m5.large"))
+	if o := execute(t, dir, "", "capa-annotator", "explain", "."); !strings.Contains(o.stdout, "the node may be another") {
+		t.Errorf("%+v", o)
 	}
 }

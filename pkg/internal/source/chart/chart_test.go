@@ -125,6 +125,13 @@ func TestSignsOfNodeGroupsInAChart(t *testing.T) {
 	}
 }
 
+func TestADependencyInTheChartsOwnFolderIsNotLookedFor(t *testing.T) {
+	_, loaded := enter(t, files{"c/Chart.yaml": "name: c\ndependencies: [{name: d}, {name: e}]", "c/charts/any/Chart.yaml": "name: d"})
+	if absent := loaded.Unvendored(); len(absent) != 1 || absent[0].Name != "e" {
+		t.Errorf("%+v", absent)
+	}
+}
+
 func TestWhatTheGroupsAskOfTheCluster(t *testing.T) {
 	const (
 		looks  = `{{ lookup "v1" "Secret" "" "s" }}`

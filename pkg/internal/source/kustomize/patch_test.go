@@ -201,6 +201,7 @@ func TestOnlyOurOwnEntriesAndFilesAreReplaced(t *testing.T) {
 		"before the user's":       {files{top: bare + entry + theirs, ours: merge}, "w", files{top: bare + "patches:\n" + theirs + item, ours: merge}},
 		"a lost file of theirs":   {files{top: bare + "patches:\n- path: capa-annotator.ci-patch.yaml\n"}, "", files{top: bare + "patches:\n- path: capa-annotator.ci-patch.yaml\n"}},
 		"a file that none lists":  {files{top: bare, old: merge}, "", files{top: bare}},
+		"ours, pasted in theirs":  {files{top: bare, old: theirPatch + "\n---\n" + merge}, "", files{top: bare, old: theirPatch + "\n---\n" + merge}},
 		"no longer needed":        {patched, "", files{top: bare}},
 		"the user's remains":      {files{top: bare + entry + theirs, ours: merge}, "", files{top: bare + "patches:\n" + theirs}},
 	} {
