@@ -95,10 +95,8 @@ var errIncomplete = errors.New("its present one may serve groups that this run c
 
 // isIncomplete reports whether a node group may depend on what the build left out, or on a root that is broken.
 func (s *site) isIncomplete() bool {
-	gaps := s.Source.Gaps
-	mayHoldGroups := func(gap source.Gap) bool { return gap.MayHoldGroups }
 	isUnseen := func(c change) bool { return c.needsBrokenRoot || c.lacksInput && s.Source.HidesInput() }
-	return slices.ContainsFunc(gaps, mayHoldGroups) || slices.ContainsFunc(s.changes, isUnseen)
+	return s.Source.MayHideGroups() || slices.ContainsFunc(s.changes, isUnseen)
 }
 
 var errConflict = errors.New("several clusters or overlays share this object, and need different patches; give each a copy of its own")

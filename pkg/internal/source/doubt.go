@@ -18,8 +18,7 @@ func (u *Unit) Doubt() *Problem {
 
 // ShowsGroups reports whether anything shows that the root may hold a node group.
 func (u *Unit) ShowsGroups() bool {
-	mayHoldGroups := func(gap Gap) bool { return gap.MayHoldGroups }
-	return u.MentionsGroups || slices.ContainsFunc(u.Gaps, mayHoldGroups) || slices.ContainsFunc(u.Resources, IsOfNodes)
+	return u.MentionsGroups || u.MayHideGroups() || slices.ContainsFunc(u.Resources, IsOfNodes)
 }
 
 // spreadDoubts ties each root's faults to the roots that it declares. A root comes after the one that built it.

@@ -102,6 +102,11 @@ func (f *Faults) GapOf(effects ...Effect) *Gap {
 // HidesResources reports whether the real build may have a part of a node group that ours lacks.
 func (f *Faults) HidesResources() bool { return f.GapOf(HidesResources, ChangesNodes) != nil }
 
+// MayHideGroups reports whether something that was left out shows signs of a node group.
+func (f *Faults) MayHideGroups() bool {
+	return slices.ContainsFunc(f.Gaps, func(gap Gap) bool { return gap.MayHoldGroups })
+}
+
 // HidesInput reports whether a template or a value that a group lacks may be in what was left out.
 func (f *Faults) HidesInput() bool { return f.GapOf(HidesResources, HidesValues, ChangesNodes) != nil }
 

@@ -78,14 +78,20 @@ func (c *Chart) addFolder(tree *source.Tree, folder, prefix string, trail []stri
 	}
 }
 
-// Get gives a file's text, or nil.
-func (c *Chart) Get(name string) []byte {
+// Find gives the file of a name.
+func (c *Chart) Find(name string) (file File, exists bool) {
 	for _, file := range c.Files {
 		if file.Name == name {
-			return file.Data
+			return file, true
 		}
 	}
-	return nil
+	return File{}, false
+}
+
+// Get gives a file's text, or nil.
+func (c *Chart) Get(name string) []byte {
+	file, _ := c.Find(name)
+	return file.Data
 }
 
 // Without gives a copy that lacks some files.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
@@ -116,8 +115,8 @@ func (r Renderer) run(job Job) ([]byte, error) {
 // originOf takes Helm's name for a template, which starts with the chart's.
 func (r Renderer) originOf(c *Chart, origin string) string {
 	_, name, _ := strings.Cut(origin, "/")
-	if i := slices.IndexFunc(c.Files, func(file File) bool { return file.Name == name }); i >= 0 {
-		return r.Tree.NameOf(c.Files[i].Path)
+	if file, exists := c.Find(name); exists {
+		return r.Tree.NameOf(file.Path)
 	}
 	return filepath.Join(c.Title, name)
 }

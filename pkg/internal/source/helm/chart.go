@@ -46,8 +46,8 @@ func (r *release) packaged() *chart.Chart {
 
 func (r *release) fromArtifact(c *chart.Chart) *chart.Chart {
 	served := c.Without(func(file chart.File) bool { return r.origin.Lacks(file.Path) != "" })
-	if i := slices.IndexFunc(c.Files, func(file chart.File) bool { return file.Name == chart.Metadata }); i >= 0 {
-		if why := r.origin.Lacks(c.Files[i].Path); why != "" {
+	if metadata, exists := c.Find(chart.Metadata); exists {
+		if why := r.origin.Lacks(metadata.Path); why != "" {
 			r.Faults.FailFor(source.Shared(r.chartPlace(), "%s", why))
 		}
 	}
@@ -108,7 +108,7 @@ func (r *release) withDefaults(c *chart.Chart, files []manifest.Field) *chart.Ch
 			r.setters = append(r.setters, file.Documents()...)
 		}
 	}
-	if !slices.ContainsFunc(c.Files, func(file chart.File) bool { return file.Name == chart.Defaults }) {
+	if _, exists := c.Find(chart.Defaults); !exists {
 		r.Faults.Fail(files[0].Place(), "Flux takes valuesFiles only for a chart that has a %s", chart.Defaults)
 	}
 	text, _ := yaml.Marshal(merged) // it was parsed from YAML

@@ -94,7 +94,7 @@ func isCutShort(file *manifest.File) bool {
 // checkPatches keeps from kustomize what our own parser refuses, such as aliases without end.
 func (s *Stack) checkPatches(l *Layer) {
 	for _, entry := range slices.Concat(l.patches, l.older, l.at.Get("replacements").Items()) {
-		s.signs.add(s.builder.signsOfPatch(slices.Concat(entry.JSON(), s.textAt(patchPath(l.folder, entry)))))
+		s.signs.add(s.builder.signsOfPatch(s.textOf(l, entry)))
 	}
 	for _, entry := range l.patches {
 		path := patchPath(l.folder, entry)

@@ -50,7 +50,7 @@ func (s *Stack) patchTexts() map[string]string {
 	for _, l := range s.layers {
 		var text []byte
 		for _, entry := range slices.Concat(l.patches, l.older, l.at.Get("replacements").Items(), l.at.Get("transformers").Items()) {
-			text = slices.Concat(text, entry.JSON(), s.textAt(patchPath(l.folder, entry)))
+			text = append(text, s.textOf(l, entry)...)
 		}
 		if slices.ContainsFunc(l.spec.ConfigMapGenerator, func(g types.ConfigMapArgs) bool { return g.Behavior != "" }) {
 			text = append(text, "ConfigMap"...)
@@ -67,6 +67,11 @@ func (s *Stack) patchTexts() map[string]string {
 func (l *Layer) hasDeployersPatch() bool {
 	isUsers := func(p appliedPatch) bool { return !source.IsGeneratedText(p.Patch.Patch) }
 	return l.older != nil || slices.ContainsFunc(l.added, isUsers)
+}
+
+// textOf gives an entry of a layer, and what it names.
+func (s *Stack) textOf(l *Layer, entry manifest.Field) []byte {
+	return slices.Concat(entry.JSON(), s.textAt(patchPath(l.folder, entry)))
 }
 
 // textAt gives a file, or the plugins' configs in a folder, or nothing.

@@ -42,16 +42,24 @@ func (s *Stack) noteUnseenPatches(built *source.Output) {
 // unseenParts stay in the patch as they are.
 func (s *Stack) unseenParts(built source.Output) (parts []source.Part) {
 	for _, p := range s.unseenPatches(built) {
-		text := p.Patch.Patch
-		if file, err := s.builder.Tree.Parse(filepath.Join(s.top.folder, p.Path)); p.Path != "" && err == nil {
-			whole := strings.ReplaceAll(string(file.Text), "\r\n", "\n")
-			preamble, _ := preambleOf(file.Text)
-			text = strings.TrimPrefix(whole, preamble)
-		}
+		text := s.generatedText(p)
 		if t := p.Target; t != nil && text != "" {
 			target := source.Selector{Group: t.Group, Kind: t.Kind, Name: t.Name, Namespace: t.Namespace, AnnotationSelector: t.AnnotationSelector}
 			parts = append(parts, source.Part{Text: text, Target: target})
 		}
 	}
 	return parts
+}
+
+// generatedText leaves out the preamble of a patch's file.
+func (s *Stack) generatedText(p appliedPatch) string {
+	if p.Path == "" {
+		return p.Patch.Patch
+	}
+	file, err := s.builder.Tree.Parse(filepath.Join(s.top.folder, p.Path))
+	if err != nil {
+		return p.Patch.Patch
+	}
+	preamble, _ := preambleOf(file.Text)
+	return strings.TrimPrefix(strings.ReplaceAll(string(file.Text), "\r\n", "\n"), preamble)
 }
