@@ -18,12 +18,15 @@ func (r *run) guarded(name string, function reflect.Value) any {
 	if function.Type().IsVariadic() {
 		call = function.CallSlice
 	}
-	cost := costOf(name)
+	cost := r.dialect.costOf(name)
 	looksInside := comparesItems(name)
 	passesThrough := collects(name)
 	onlyLooksUp := looksUp(name)
 	return reflect.MakeFunc(function.Type(), func(args []reflect.Value) []reflect.Value {
 		r.budget.spend(stepCost)
+		if cost == nil && r.dialect != nil {
+			panic(ErrUnrepeatable)
+		}
 		if cost == nil {
 			return r.unknownResult(function.Type(), "${"+name+"}")
 		}
@@ -34,7 +37,7 @@ func (r *run) guarded(name string, function reflect.Value) any {
 		}
 		r.budget.spend(cost(r.measured(read)))
 		unknown := placeholderAmong(values, looksInside)
-		if passesThrough || unknown == "" {
+		if passesThrough || unknown == "" || r.dialect != nil {
 			return r.charged(call(args))
 		}
 		r.noteUnknown(unknown)

@@ -58,7 +58,7 @@ func (r *run) printed(value any) any {
 // branch is for the subject of if, with, and, and or. A variable that is all placeholder may be empty.
 func (r *run) branch(value any) any {
 	text, _ := value.(string)
-	if !strings.HasPrefix(text, "${") {
+	if !strings.HasPrefix(text, "${") || r.dialect != nil {
 		return value
 	}
 	r.budget.measure(text)
@@ -77,7 +77,7 @@ func (r *run) branch(value any) any {
 // ranged measures the subject of a range, which sorts a map's keys before its first step.
 func (r *run) ranged(value any) any {
 	r.budget.spend(2 * r.budget.measure(value))
-	if IsWholePlaceholder(value) {
+	if IsWholePlaceholder(value) && r.dialect == nil {
 		r.noteUnknown(value.(string))
 		panic(errUnknown)
 	}

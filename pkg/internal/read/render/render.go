@@ -21,7 +21,9 @@ type Template struct {
 	trees map[string]*parse.Tree
 	// calls has the names of the functions that it uses.
 	calls map[string]bool
-	idle  sync.Pool
+	// dialect is nil for Cluster API's.
+	dialect *Dialect
+	idle    sync.Pool
 }
 
 const mainName = "patch"
@@ -30,13 +32,15 @@ const mainName = "patch"
 const maxSourceLength = 60 << 10
 
 // Parse refuses what Cluster API's parser refuses.
-func Parse(source string) (*Template, error) {
+func Parse(source string) (*Template, error) { return parseIn(nil, source) }
+
+func parseIn(dialect *Dialect, source string) (*Template, error) {
 	if len(source) > maxSourceLength {
 		return nil, fmt.Errorf("it is longer than %d KiB", maxSourceLength>>10)
 	}
-	t := &Template{trees: map[string]*parse.Tree{}, calls: map[string]bool{}}
+	t := &Template{trees: map[string]*parse.Tree{}, calls: map[string]bool{}, dialect: dialect}
 	tree := parse.New(mainName)
-	if _, err := tree.Parse(source, "", "", t.trees, library()); err != nil {
+	if _, err := tree.Parse(source, "", "", t.trees, dialect.library()); err != nil {
 		return nil, err
 	}
 	// text/template finds a variable by going through all that are declared.
@@ -52,14 +56,8 @@ const mostRuns = 16
 
 // Value runs the template, and reads its output as YAML.
 func (t *Template) Value(variables map[string]any, budget *Budget) (any, error) {
-	r, ok := t.idle.Get().(*run)
-	if !ok {
-		r = t.newRun()
-	}
+	r := t.start(budget)
 	defer t.idle.Put(r)
-	budget.nextTemplate()
-	r.budget = budget
-	r.choices = r.choices[:0]
 	result, err := r.value(variables)
 	if len(r.choices) == 0 {
 		return result, err
@@ -81,11 +79,25 @@ func (t *Template) Value(variables map[string]any, budget *Budget) (any, error) 
 	return result, nil
 }
 
+// start gives a run, which goes back to the idle ones.
+func (t *Template) start(budget *Budget) *run {
+	r, ok := t.idle.Get().(*run)
+	if !ok {
+		r = t.newRun()
+	}
+	budget.nextTemplate()
+	r.budget = budget
+	r.choices = r.choices[:0]
+	return r
+}
+
 // run is a template with the state of one execution.
 type run struct {
 	template *template.Template
 	mutates  bool
-	budget   *Budget
+	// dialect is set for a run in which no text stands for an unknown.
+	dialect *Dialect
+	budget  *Budget
 	// depth counts the blocks that are open in the templates that called the present one.
 	depth int
 	// choices has the answer to each question that an unknown was asked; asked counts them.
@@ -96,11 +108,14 @@ type run struct {
 }
 
 func (t *Template) newRun() *run {
-	r := &run{template: template.New(mainName)}
+	r := &run{template: template.New(mainName), dialect: t.dialect}
+	if t.dialect != nil {
+		r.template.Option(t.dialect.options...)
+	}
 	functions := r.hooks()
 	for name := range t.calls {
 		if !isLazy(name) {
-			functions[name] = r.guarded(name, reflect.ValueOf(library()[name]))
+			functions[name] = r.guarded(name, reflect.ValueOf(t.dialect.library()[name]))
 		}
 		r.mutates = r.mutates || mutates(name)
 	}
@@ -112,6 +127,21 @@ func (t *Template) newRun() *run {
 }
 
 func (r *run) value(variables map[string]any) (any, error) {
+	text, err := r.text(variables)
+	switch {
+	case err == nil:
+		return readOutput(text, r.budget)
+	case errors.Is(err, ErrOverBudget):
+		return nil, ErrOverBudget
+	case r.firstUnknown != "":
+		return r.firstUnknown, nil
+	case strings.Contains(err.Error(), "can't evaluate field") && wholePlaceholderIn(variables) != "":
+		return wholePlaceholderIn(variables), nil // it may stand for an object
+	}
+	return nil, err
+}
+
+func (r *run) text(variables map[string]any) (string, error) {
 	r.asked = 0
 	r.depth = 0
 	if len(r.choices) == 0 {
@@ -122,17 +152,7 @@ func (r *run) value(variables map[string]any) (any, error) {
 	}
 	var out limitedBuffer
 	err := r.template.Execute(&out, variables)
-	switch {
-	case err == nil:
-		return readOutput(string(out.text), r.budget)
-	case errors.Is(err, ErrOverBudget):
-		return nil, ErrOverBudget
-	case r.firstUnknown != "":
-		return r.firstUnknown, nil
-	case strings.Contains(err.Error(), "can't evaluate field") && wholePlaceholderIn(variables) != "":
-		return wholePlaceholderIn(variables), nil // it may stand for an object
-	}
-	return nil, err
+	return string(out.text), err
 }
 
 // nextChoices steps to the next combination, as a binary counter does.
