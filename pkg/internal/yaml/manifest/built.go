@@ -81,3 +81,28 @@ const (
 	Prefixes           = "internal.config.kubernetes.io/prefixes"
 	Suffixes           = "internal.config.kubernetes.io/suffixes"
 )
+
+// Making gives the resource that this one makes from a tree of its own lines, as from a template.
+func (r *Resource) Making(root syntax.Node) *Resource {
+	made := newResource(&root, r.File)
+	made.Order = r.Order
+	made.hosted = r.hosted
+	made.Original = r.InFile()
+	return made
+}
+
+// DefaultTo gives a built resource a namespace, if it has none.
+func (r *Resource) DefaultTo(namespace string) {
+	metadata := r.root.Get("metadata")
+	if r.Namespace != "" || namespace == "" || metadata == nil || metadata.Kind != syntax.Mapping {
+		return
+	}
+	r.Namespace = namespace
+	value := syntax.NewString(namespace)
+	value.Line = metadata.Line
+	if empty := metadata.Get("namespace"); empty != nil {
+		*empty = value
+	} else {
+		metadata.Put("namespace", value)
+	}
+}

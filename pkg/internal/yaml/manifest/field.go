@@ -245,3 +245,11 @@ func (f Field) Path() string { return f.path }
 
 // Is compares the field with a value.
 func (f Field) Is(value syntax.Node) bool { return syntax.Equal(f.node, &value) }
+
+// Node gives the value's tree, which must not be changed. It is null for a field that is absent.
+func (f Field) Node() syntax.Node {
+	if f.node == nil {
+		return syntax.Node{}
+	}
+	return *f.node
+}

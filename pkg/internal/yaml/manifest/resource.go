@@ -130,3 +130,15 @@ func (t Target) Field() Field {
 	}
 	return field
 }
+
+// Exists reports whether a target leads to a value.
+func (t Target) Exists() bool {
+	field := t.Resource.Root()
+	for _, step := range t.Path {
+		if i, err := strconv.Atoi(step); err == nil && field.IsList() && i >= field.Len() {
+			return false
+		}
+		field = field.Step(step)
+	}
+	return field.Exists()
+}

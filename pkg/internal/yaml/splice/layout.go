@@ -126,7 +126,10 @@ func (l layout) literal(text string) string {
 	var out strings.Builder
 	out.WriteString("|")
 	for line := range strings.Lines(text) {
-		out.WriteString(l.newline + l.margin + strings.TrimSuffix(line, "\n"))
+		out.WriteString(l.newline)
+		if line != "\n" {
+			out.WriteString(l.margin + strings.TrimSuffix(line, "\n"))
+		}
 	}
 	return out.String()
 }
