@@ -26,6 +26,9 @@ const InstanceTypeAnnotation = "capa-annotator.io/instance-type"
 // ImageAnnotation names the family of a group's image.
 const ImageAnnotation = "capa-annotator.io/image"
 
+// ValuesPathAnnotation has the key of the values from which a chart takes the group's annotations.
+const ValuesPathAnnotation = "capa-annotator.io/values-path"
+
 // ControlPlane is the Kind of a control plane's machines, which are only checked.
 const ControlPlane = "ControlPlane"
 

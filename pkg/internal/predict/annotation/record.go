@@ -3,6 +3,7 @@ package annotation
 import (
 	"crypto/sha256"
 	"encoding/base32"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -59,4 +60,31 @@ func (r record) String() string {
 	}
 	slices.Sort(r)
 	return "v" + strconv.Itoa(recordVersion) + ":" + strings.Join(slices.Compact(r), ",")
+}
+
+// WithoutOurs gives some annotations less the record and the entries that it owns.
+func WithoutOurs(annotations map[string]string) map[string]string {
+	owned, version := parseRecord(annotations[managedKey])
+	if version != recordVersion {
+		return annotations
+	}
+	users := maps.Clone(annotations)
+	delete(users, managedKey)
+	for _, key := range writtenKeys {
+		entries := Parse(key, users[key])
+		var kept []string
+		for _, e := range entries {
+			if !owned.has(e, "") {
+				kept = append(kept, e.Text)
+			}
+		}
+		switch {
+		case len(kept) == len(entries):
+		case kept == nil:
+			delete(users, key)
+		default:
+			users[key] = strings.Join(kept, ",")
+		}
+	}
+	return users
 }

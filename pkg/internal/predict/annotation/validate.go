@@ -73,7 +73,7 @@ func Validate(g *declared.Group, change Change) []finding.Finding {
 
 var (
 	// readKeys are those that the function reads, and writes no entry under.
-	readKeys  = []string{draDriver, managedKey, skipKey, declared.InstanceTypeAnnotation, declared.ImageAnnotation}
+	readKeys  = []string{draDriver, managedKey, skipKey, declared.InstanceTypeAnnotation, declared.ImageAnnotation, declared.ValuesPathAnnotation}
 	knownKeys = slices.Concat(writtenKeys, readKeys)
 )
 
