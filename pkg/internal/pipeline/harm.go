@@ -26,6 +26,8 @@ type harm struct {
 
 var errUndone = errors.New("a replacement, a transformer or an overlay of this object would undo it; keep that away from our annotations and patches")
 
+func (s *site) whyUndone() error { return cmp.Or(s.patch.IfUndone, errUndone) }
+
 // harmFrom takes what the site would become, or nil if no write touches it. It gives nil if all is well.
 func (s *site) harmFrom(next *source.Unit) *harm {
 	before := s.before()
@@ -48,7 +50,7 @@ func (s *site) harmFrom(next *source.Unit) *harm {
 	if !s.isLeft {
 		for _, e := range undone(s.edits, after) {
 			h.undone = append(h.undone, e.Resource.InFile())
-			h.why = cmp.Or(h.why, errUndone)
+			h.why = cmp.Or(h.why, s.whyUndone())
 		}
 	}
 	if h.why == nil {

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/fleet"
@@ -35,10 +36,11 @@ func (p *plan) draftPatches() {
 		}
 	}
 	p.refuseConflicts()
+	p.joinShares()
 }
 
 func (p *plan) draftLevel(level []*site, draft, withFunctions *source.Draft) {
-	parallel.Each(level, func(s *site) {
+	parallel.EachSlow(level, (*site).isSlow, func(s *site) {
 		s.drafted = drafted{isLeft: true}
 		if s.Source.IsBuilt && !s.isBlocked && s.Source.Doubt() == nil {
 			s.built = s.Source.Redraft(draft)
@@ -84,8 +86,9 @@ func (p *plan) word(s *site) {
 		return source.IsSigned(inFile.Source) || p.bars.parts[s.partFor(inFile)] != nil
 	})
 	s.patch = root.Patch(s.built, s.edits)
+	s.edits = slices.DeleteFunc(s.edits, s.patch.Refuses)
 	s.patch.Obstacle = cmp.Or(s.patch.Obstacle, p.bars.hosts[s.Source.Host])
-	if s.isIncomplete() && !root.Patch(s.built, nil).Writes.IsEmpty() {
+	if s.isIncomplete() && root.Patch(s.built, nil).Changes() {
 		s.patch.Obstacle = errIncomplete
 	}
 	s.isLeft = s.patch.Obstacle != nil
@@ -99,7 +102,7 @@ func (s *site) isIncomplete() bool {
 	return s.Source.MayHideGroups() || slices.ContainsFunc(s.changes, isUnseen)
 }
 
-var errConflict = errors.New("several clusters or overlays share this object, and need different patches; give each a copy of its own")
+var errConflict = fmt.Errorf("%w, and need different patches; give each a copy of its own", source.ErrShared)
 
 // refuseConflicts leaves a host as it is if the roots that share it need different patches.
 func (p *plan) refuseConflicts() {
@@ -121,14 +124,29 @@ func (p *plan) refuseConflicts() {
 	}
 }
 
-// patched gives one site for each host whose patch changes.
+// patched gives one site for each host whose patch changes, and each site whose share does.
 func (p *plan) patched() (sites []*site) {
 	seen := map[string]bool{}
 	for _, s := range p.sites {
-		if host := s.Source.Host; !seen[host] && !s.writes().IsEmpty() {
+		if host := s.Source.Host; (!seen[host] || s.joined != nil) && !s.writes().IsEmpty() {
 			seen[host] = true
 			sites = append(sites, s)
 		}
 	}
 	return sites
+}
+
+// writesOf has the writes to a shared place once.
+func writesOf(sites []*site) (writes source.Writes) {
+	isTaken := map[*source.Writes]bool{}
+	for _, s := range sites {
+		writes.Add(s.patch.Writes)
+		for _, joint := range s.joined {
+			if !isTaken[joint] {
+				isTaken[joint] = true
+				writes.Add(*joint)
+			}
+		}
+	}
+	return writes
 }

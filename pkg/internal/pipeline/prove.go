@@ -40,7 +40,7 @@ func (p *plan) harms() (map[*site]*harm, error) {
 	}
 	isBeyondHarm := func(s *site) bool { return s.isBlocked || staged[s.Source] == nil && s.edits == nil }
 	tried := slices.DeleteFunc(slices.Clone(p.sites), isBeyondHarm)
-	parallel.Each(tried, func(s *site) { s.before() })
+	parallel.EachSlow(tried, (*site).isSlow, func(s *site) { s.before() })
 	p.expect(slices.DeleteFunc(slices.Clone(tried), func(s *site) bool { return staged[s.Source] == nil }))
 	found := parallel.Map(tried, func(s *site) *harm { return s.harmFrom(staged[s.Source]) })
 	harms := map[*site]*harm{}
@@ -58,9 +58,7 @@ func (p *plan) harms() (map[*site]*harm, error) {
 // stage gives what becomes of each unit that the writes touch.
 func (p *plan) stage() (map[*source.Unit]*source.Unit, error) {
 	writes := source.Writes{Edits: editsIn(p.made)}
-	for _, s := range p.patched() {
-		writes.Add(s.writes())
-	}
+	writes.Add(writesOf(p.patched()))
 	if writes.IsEmpty() {
 		return nil, nil
 	}

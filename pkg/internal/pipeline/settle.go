@@ -19,11 +19,17 @@ func (p *plan) settle() {
 	}
 	for _, s := range p.sites {
 		p.tellOfBars(s)
+		p.tellOfRefusals(s)
 		p.tellOfObstacle(s)
 	}
+	var stored []*site
 	for _, s := range p.patched() {
-		p.settlePatch(s)
+		isStored := p.settlePatch(s)
+		if isStored {
+			stored = append(stored, s)
+		}
 	}
+	p.Add(writesOf(stored))
 	if p.stores() {
 		p.removeStrays()
 	}
@@ -63,25 +69,26 @@ func (p *plan) settleChange(c change) {
 	p.findings = append(p.findings, c.findings...)
 }
 
-func (p *plan) settlePatch(s *site) {
+func (p *plan) settlePatch(s *site) (isStored bool) {
 	u := s.Source
 	switch {
 	case p.Write:
-		p.Add(s.writes())
+		return true
 	case s.worksAsItStands():
 		const advice = "its generated patch gives the right figures, but in another form than capa-annotator annotate -w would write"
 		p.say(nil, finding.AnnotationStale.At(u.Place, advice).With(finding.Harmless))
 	case p.Mode == CheckStale:
-		p.Add(s.writes())
 		p.say(nil, finding.AnnotationStale.At(u.Place, staleAdvice, "its generated patch"))
+		return true
 	case contradicts(s.edits) && u.StalePatch == nil:
 		p.warnOfOverlay(s, s.edits, "run capa-annotator annotate -w, which keeps a patch for it")
 	}
+	return false
 }
 
 // worksAsItStands reports whether the present patch gives the very build that a new one would.
 func (s *site) worksAsItStands() bool {
-	if len(s.edits) == 0 || s.mendsFunction && !s.patch.Writes.IsEmpty() {
+	if len(s.edits) == 0 || s.mendsFunction && s.patch.Changes() {
 		return false
 	}
 	return s.standingApart() == nil
@@ -141,6 +148,15 @@ func (p *plan) tellOfBars(s *site) {
 	}
 }
 
+func (p *plan) tellOfRefusals(s *site) {
+	const unwritten = "the annotations of %s cannot be written: %v"
+	for _, refusal := range s.patch.Refusals {
+		if p.bars.inPlace[refusal.Resource.InFile()] == nil { // else that is the cause, and it is told
+			p.say(s.Source, finding.OverlayChanges.At(s.Source.Place, unwritten, finding.Aside(refusal.Resource.String()), refusal.Why))
+		}
+	}
+}
+
 // isSaidOfFile reports whether a layer lacks an edit only because that is withheld from the file.
 func (p *plan) isSaidOfFile(s *site, e splice.Edit) bool {
 	return s.isLayer && p.bars.inPlace[e.Resource.InFile()] != nil
@@ -161,7 +177,7 @@ func (p *plan) tellOfObstacle(s *site) {
 	case s.isLayer && isNotOurs: // what draws on it takes the patch
 	case s.worksAsItStands():
 	case isBarred && s.lacksNode() && undone(s.edits, s.standing()) == nil: // that has its finding
-	case errors.Is(why, errIncomplete):
+	case errors.Is(why, errIncomplete), errors.Is(why, source.ErrShared) && len(s.edits) == 0:
 		if wrong := s.standingWrong(); wrong != nil {
 			p.warnOfOverlay(s, wrong, "no patch can be written: "+why.Error())
 		}

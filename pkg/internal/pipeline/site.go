@@ -38,6 +38,8 @@ type drafted struct {
 	// lacking are the edits that this output needs, and edits those of them that its patch makes.
 	lacking, edits []splice.Edit
 	patch          source.Patch
+	// joined are the writes to the places that it has a share of.
+	joined []*source.Writes
 	// isLeft says that its present patch stays, whatever that holds.
 	isLeft bool
 	// standIn does what the function does in its real build. mendsFunction says
@@ -118,5 +120,7 @@ func (s *site) writes() source.Writes {
 	if s.isLeft {
 		return source.Writes{}
 	}
-	return s.patch.Writes
+	return writesOf([]*site{s})
 }
+
+func (s *site) isSlow() bool { return s.Source.IsSlow() }

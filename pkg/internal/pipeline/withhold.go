@@ -60,7 +60,7 @@ func (p *plan) withhold(s *site, h *harm) {
 
 func (p *plan) barUndone(s *site, h *harm) bool {
 	for _, r := range h.undone {
-		p.bars.parts[s.partFor(r)] = errUndone
+		p.bars.parts[s.partFor(r)] = s.whyUndone()
 	}
 	return h.undone != nil
 }

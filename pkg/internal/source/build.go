@@ -3,6 +3,7 @@ package source
 import (
 	"slices"
 
+	"github.com/capa-annotator/capa-annotator/pkg/internal/parallel"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
 
@@ -43,6 +44,7 @@ func (l *lead) changedCopy() *manifest.Resource {
 }
 
 func (g *graph) buildRootsOf(l *lead) {
+	var unbuilt []*Unit
 	for _, u := range l.units {
 		u.isPassedOver = !g.needs(u)
 		if u.isPassedOver {
@@ -51,16 +53,19 @@ func (g *graph) buildRootsOf(l *lead) {
 			l.note(earlier.answers)
 			g.takeOver(u, earlier)
 		} else {
-			u.build(g.draft)
+			unbuilt = append(unbuilt, u)
 		}
-		u.answers, u.ownership = l.answers, l.ownership
+	}
+	parallel.EachSlow(unbuilt, (*Unit).IsSlow, func(u *Unit) { u.build(g.draft) })
+	for _, u := range l.units {
+		u.answers, u.rulings = l.answers, l.rulings
 	}
 }
 
 // earlierBuild gives one that was made from the same source and the same answers, or nil.
 func (g *graph) earlierBuild(l *lead, u *Unit) *Unit {
 	for _, earlier := range g.builds[u.buildKey()] {
-		if earlier.ownership.isLike(l.ownership) && g.informant().confirms(l, earlier.answers) {
+		if slices.EqualFunc(earlier.rulings, l.rulings, ruling.isLike) && g.informant().confirms(l, earlier.answers) {
 			return earlier
 		}
 	}

@@ -23,6 +23,8 @@ type Declaration struct {
 	Unfilled []string
 	// Judge runs a deployer's rule for whose source Resource names. The search runs it again once all is built.
 	Judge func(rule func(Evidence) Ownership) Ownership
+	// UseOf says which roots have something among their Values. It may be asked once the search has ended.
+	UseOf func(values string) Use
 }
 
 // Answer is what the repository says of a resource in a cluster. The zero value says that it has none.
@@ -59,8 +61,14 @@ type Outline struct {
 	Strays []*manifest.File
 	// Destination is "" if it deploys to the cluster that holds its declaration, and else stands for the other.
 	Destination string
-	// Host identifies where its generated patch is kept. Several roots may share one.
+	// Host identifies where its generated patch is kept. Several roots may share one. It is "" for a root that has Shares.
 	Host string
+	// Shares are its parts, as they stand, of the places that it may have in common with other roots.
+	Shares []Share
+	// Values has the path of each values file of its charts, and the name of any other place that they take values from.
+	Values []string
+	// RunsHelm says that each of its builds may.
+	RunsHelm bool
 	// HasPatch says that a build takes in a generated patch that could be written anew, its own or a layer's.
 	HasPatch bool
 	// MentionsGroups says that its text shows signs of a node group.

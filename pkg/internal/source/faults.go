@@ -39,6 +39,14 @@ type Gap struct {
 	NeedsHelm bool
 }
 
+// WithStalePatch is for a root that is not built, and yet holds a generated patch.
+func (gap Gap) WithStalePatch() Gap {
+	gap.Reason += ". Its generated patch may be stale: correct that, or remove the patch"
+	gap.MayHoldGroups = true
+	gap.IsShared = false
+	return gap
+}
+
 // Effect is how the real build may differ from ours, for a gap.
 type Effect int
 

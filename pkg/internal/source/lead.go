@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"path/filepath"
+	"slices"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
@@ -16,15 +17,26 @@ type lead struct {
 	units  []*Unit
 	// answers has what its deployer looked for in the cluster.
 	answers answers
-	// ownership is whose source it names, and judge says so anew. That is nil if its deployer did not ask.
-	ownership Ownership
-	judge     func() Ownership
+	// rulings has one for each source that its deployer asked about.
+	rulings []ruling
 }
+
+// ruling is whose a source is. judge says so anew.
+type ruling struct {
+	Ownership
+	judge func() Ownership
+}
+
+func (r ruling) isLike(other ruling) bool { return r.Ownership.isLike(other.Ownership) }
 
 type answers map[query]Answer
 
 // isMisjudged reports whether what has been built since changes the source that it names.
-func (l *lead) isMisjudged() bool { return l.judge != nil && !l.judge().isLike(l.ownership) }
+func (l *lead) isMisjudged() bool {
+	return slices.ContainsFunc(l.rulings, func(r ruling) bool { return !r.judge().isLike(r.Ownership) })
+}
+
+func (l *lead) isSlow() bool { return slices.ContainsFunc(l.units, (*Unit).IsSlow) }
 
 func leadsIn(resources []*manifest.Resource, parent *Unit) (leads []*lead) {
 	var unfilled []string
@@ -83,7 +95,7 @@ func (u *Unit) onwardRoute() string {
 }
 
 func (g *graph) findRoots(l *lead) {
-	l.units, l.answers = nil, nil
+	l.units, l.answers, l.rulings = nil, nil, nil
 	l.Nearby = func(kind, namespace, name string) Answer {
 		q := query{kind: kind, namespace: namespace, name: name}
 		if _, isAnswered := l.answers[q]; !isAnswered {
@@ -92,10 +104,12 @@ func (g *graph) findRoots(l *lead) {
 		return l.answers[q]
 	}
 	l.Judge = func(rule func(Evidence) Ownership) Ownership {
-		l.judge = func() Ownership { return rule(Evidence{graph: g, lead: l}) }
-		l.ownership = l.judge()
-		return l.ownership
+		judge := func() Ownership { return rule(Evidence{graph: g, lead: l}) }
+		first := ruling{Ownership: judge(), judge: judge}
+		l.rulings = append(l.rulings, first)
+		return first.Ownership
 	}
+	l.UseOf = g.rounds.useOf
 	for _, deployer := range g.Deployers {
 		for _, root := range deployer.Roots(l.Declaration) {
 			l.units = append(l.units, g.newUnit(root, l))
@@ -123,6 +137,7 @@ func (g *graph) newUnit(root Root, l *lead) *Unit {
 	if u.isDeclared() {
 		u.ID += u.route + ": " + u.Name
 	}
+	u.Host = cmp.Or(u.Host, u.ID)
 	return u
 }
 

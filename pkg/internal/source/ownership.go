@@ -8,7 +8,7 @@ import (
 
 // Ownership says whether a deployer takes its files from this tree. The zero value says that it does.
 type Ownership struct {
-	// Objection says why not. It quotes no URL, since one may hold a credential.
+	// Objection says why not. It quotes a URL only as [ShownURL] has it.
 	Objection string
 	// IsUnknown says that the tree may yet be this one.
 	IsUnknown bool

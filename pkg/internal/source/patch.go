@@ -1,9 +1,11 @@
 package source
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/splice"
 )
 
 // What marks a patch as ours: the start of its file's name, and its first line.
@@ -27,6 +29,28 @@ type Patch struct {
 	// Writes store it. Obstacle says why they may not be made.
 	Writes   Writes
 	Obstacle error
+	// Shares take the place of those in the root's outline. They are stored once they are joined.
+	Shares []Share
+	// Refusals are the edits that it cannot make, though it makes the rest.
+	Refusals []Refusal
+	// IfUndone is the reason to give if a build with the patch does not show an edit. It may be nil.
+	IfUndone error
+}
+
+// Changes reports whether storing the patch would change what the root has.
+func (p Patch) Changes() bool {
+	return !p.Writes.IsEmpty() || slices.ContainsFunc(p.Shares, Share.Changes)
+}
+
+// Refuses reports whether an edit is among the refusals.
+func (p Patch) Refuses(e splice.Edit) bool {
+	return slices.ContainsFunc(p.Refusals, func(r Refusal) bool { return r.Resource == e.Resource && slices.Equal(r.Path, e.Path) })
+}
+
+// Refusal is an edit that no patch can make.
+type Refusal struct {
+	splice.Edit
+	Why error
 }
 
 // Part is a kustomize patch of one resource.
@@ -39,3 +63,6 @@ type Part struct {
 type Selector struct {
 	Group, Kind, Name, Namespace, AnnotationSelector string
 }
+
+// HoldsGenerated reports whether one of our patches stands in a field, at any depth.
+func HoldsGenerated(field manifest.Field) bool { return field.Contains(IsGeneratedText) }

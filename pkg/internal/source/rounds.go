@@ -28,6 +28,8 @@ type rounds struct {
 	wanted map[string]bool
 	// lacksConfigMap says that one has asked for a ConfigMap in vain.
 	lacksConfigMap bool
+	// uses is set once the search has ended.
+	uses map[string]Use
 }
 
 // mostRounds ends a search in which a root feeds on its own output.

@@ -50,6 +50,7 @@ type graph struct {
 
 // units leaves out a root that was passed over, unless something is known to be wrong with it.
 func (g *graph) units() []*Unit {
+	g.uses = usesOf(g.built)
 	isSilent := func(u *Unit) bool { return u.isPassedOver && u.Failure == nil && u.Gaps == nil }
 	roots := slices.DeleteFunc(withoutDeployed(slices.Clone(g.built)), isSilent)
 	spreadDoubts(roots, g.Manifests)
@@ -105,7 +106,7 @@ func (g *graph) outline(leads []*lead) []*lead {
 func (g *graph) buildAll(wave []*lead) {
 	for len(wave) > 0 {
 		total := len(g.leads) + len(wave)
-		parallel.Each(wave, func(l *lead) {
+		parallel.EachSlow(wave, (*lead).isSlow, func(l *lead) {
 			g.buildAsDeployed(l)
 			if g.Progress != nil {
 				g.Progress(int(g.done.Add(1)), total)

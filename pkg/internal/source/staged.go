@@ -43,6 +43,19 @@ func (t *Tree) with(w Writes) (*Tree, error) {
 	return next, nil
 }
 
+// Added gives the names of the files that the staged writes put into a folder.
+func (t *Tree) Added(folder string) (names []string) {
+	if !t.stagedIn[folder] {
+		return nil
+	}
+	for path := range t.staged {
+		if filepath.Dir(path) == folder && !t.Has(path) {
+			names = append(names, filepath.Base(path))
+		}
+	}
+	return names
+}
+
 // changes reports whether the staged writes could change a root's build.
 func (t *Tree) changes(u *Unit) bool {
 	isStaged := func(path string) bool {

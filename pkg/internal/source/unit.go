@@ -27,9 +27,9 @@ type Unit struct {
 	Repeats map[*manifest.Resource]bool
 
 	declaration Declaration
-	// answers and ownership are what it was built from.
-	answers   answers
-	ownership Ownership
+	// answers and rulings are what it was built from.
+	answers answers
+	rulings []ruling
 	// isPassedOver says that it was not built, since nothing in it is of use. builtFrom is the draft that was asked for.
 	isPassedOver bool
 	builtFrom    *Draft
@@ -100,6 +100,9 @@ func (u *Unit) SharesClusterWith(other *Unit) bool {
 
 // IsBroken reports whether the root's own deployer would fail on it too.
 func (u *Unit) IsBroken() bool { return u.Failure != nil && !u.FailsForGaps }
+
+// IsSlow reports whether its build waits for another program.
+func (u *Unit) IsSlow() bool { return u.RunsHelm && !u.IsIdle }
 
 // isDeclared reports whether a resource names the root. Of any other, we only suppose that it is deployed.
 func (u *Unit) isDeclared() bool { return u.declaration.Resource != nil }

@@ -34,3 +34,16 @@ func hostAndPath(address string) (host, path string) {
 	}
 	return "", ""
 }
+
+// ShownURL gives a git URL without the parts that may hold a credential.
+func ShownURL(address string) string {
+	address = strings.TrimSpace(address)
+	parsed, err := url.Parse(address)
+	switch {
+	case err == nil && parsed.Host != "":
+		return parsed.Scheme + "://" + parsed.Host + parsed.EscapedPath()
+	case strings.HasPrefix(address, "git@") && strings.Count(address, "@") == 1:
+		return address
+	}
+	return RepositoryAt(address)
+}

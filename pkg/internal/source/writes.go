@@ -2,6 +2,7 @@ package source
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/atomicfile"
@@ -67,4 +68,15 @@ func (t *Tree) Protection(file *manifest.File) error {
 func IsSigned(file *manifest.File) bool {
 	isOnDisk := file != nil && file.Path != "" // a pipe may join a signed file to others
 	return isOnDisk && file.HasMAC
+}
+
+// Unreached says why the command may not write a file that it has read, or is nil.
+func (t *Tree) Unreached(file *manifest.File, name string) error {
+	switch {
+	case t.IsInput(file):
+		return nil
+	case file != nil && t.Ignored.Has(file.Path):
+		return fmt.Errorf("%s %w", name, ErrIgnored)
+	}
+	return fmt.Errorf("%s %w", name, ErrNotNamed)
 }

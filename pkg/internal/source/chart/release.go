@@ -2,30 +2,63 @@ package chart
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 )
 
 // Release is a chart as it is installed.
 type Release struct {
 	Chart           *Chart
 	Name, Namespace string
-	// Values is JSON or YAML.
+	// Values is JSON or YAML. It wins over Files, the texts of more values files.
 	Values []byte
-	Flags  []string
+	Files  [][]byte
+	// Settings win over all of those.
+	Settings []Setting
+	Flags    []string
 }
+
+// Setting is one value on Helm's command line.
+type Setting struct {
+	// Flag is --set, --set-string or --set-file. For the last, Text is the file's.
+	Flag, Key, Text string
+}
+
+// SetFile is the flag of a setting whose text goes into a file.
+const SetFile = "--set-file"
 
 // Job runs helm template, with no cluster and no plugins.
 func (r Release) Job() Job {
-	settings := fmt.Sprintf("%q %q %q", r.Name, r.Namespace, r.Flags)
-	return Job{Chart: r.Chart, Values: [][]byte{r.Values}, Settings: settings, Run: r.template}
+	job := Job{Chart: r.Chart, Values: append(slices.Clip(r.Files), r.Values), Run: r.template}
+	job.Settings = fmt.Sprintf("%q %q %q %q", r.Name, r.Namespace, r.Flags, r.Settings)
+	var texts []string
+	for _, setting := range r.Settings {
+		texts = append(texts, setting.Text)
+	}
+	job.Secrets, _ = json.Marshal(texts) // strings
+	return job
 }
 
 func (r Release) template(scratch Scratch) ([]byte, error) {
-	args := []string{"template", "--namespace=" + cmp.Or(r.Namespace, "default"), "--values=" + scratch.Values[0]}
+	args := []string{"template", "--namespace=" + cmp.Or(r.Namespace, "default")}
+	for _, name := range scratch.Values {
+		args = append(args, "--values="+name)
+	}
+	for i, setting := range r.Settings {
+		value := setting.Text
+		if setting.Flag == SetFile {
+			value = fmt.Sprintf("text-%d", i)
+			if err := os.WriteFile(filepath.Join(scratch.Folder, value), []byte(setting.Text), 0o600); err != nil {
+				return nil, err
+			}
+		}
+		args = append(args, setting.Flag+"="+setting.Key+"="+value)
+	}
 	args = append(args, r.Flags...)
 	args = append(args, "--", r.Name, "./"+scratch.Chart)
 	cmd := exec.Command("helm", args...)

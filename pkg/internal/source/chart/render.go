@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 
@@ -31,6 +32,17 @@ type Outputs struct {
 	charts parallel.Memo[string, *Chart]
 	signs  parallel.Memo[*Chart, Signs]
 	runs   parallel.Memo[[sha256.Size]byte, func() ([]byte, error)]
+
+	// running holds a token for each Helm that runs.
+	running     chan struct{}
+	makeRunning sync.Once
+}
+
+// admit waits until fewer Helms run than there are processors.
+func (o *Outputs) admit() (leave func()) {
+	o.makeRunning.Do(func() { o.running = make(chan struct{}, runtime.GOMAXPROCS(0)) })
+	o.running <- struct{}{}
+	return func() { <-o.running }
 }
 
 // Job is one run of Helm.
@@ -89,6 +101,8 @@ func (job Job) key() [sha256.Size]byte {
 }
 
 func (r Renderer) run(job Job) ([]byte, error) {
+	leave := r.Outputs.admit()
+	defer leave()
 	folder, err := os.MkdirTemp("", "capa-annotator-")
 	if err != nil {
 		return nil, err

@@ -17,6 +17,8 @@ type Signs struct {
 	// Covers has the paths of its metadata files.
 	Covers []string
 
+	// defaults has the paths of its own values files.
+	defaults []string
 	// deploys says that it could give a deployer's resource.
 	deploys bool
 	// makes has a part of the name of each ConfigMap and Secret, unless that comes from the release's or from the values.
@@ -43,6 +45,9 @@ func (r Renderer) SignsOf(c *Chart) Signs {
 		for _, file := range whole.parts() {
 			if path.Base(file.Name) == Metadata {
 				signs.Covers = append(signs.Covers, source.RealPath(file.Path))
+			}
+			if path.Base(file.Name) == Defaults {
+				signs.defaults = append(signs.defaults, source.RealPath(file.Path))
 			}
 			if mayBeRendered(file.Name) {
 				signs.Groups = signs.Groups || showsGroups(file)
@@ -78,6 +83,7 @@ func (s Signs) Note(outline *source.Outline, release string, at finding.Place) {
 	outline.MentionsGroups = outline.MentionsGroups || s.Groups
 	outline.IsIdle = outline.IsIdle && !s.Groups && !s.IsWanted
 	outline.Covers = append(outline.Covers, s.Covers...)
+	outline.Values = append(outline.Values, s.defaults...)
 	outline.MakesAny = outline.MakesAny || s.makesAny
 	if s.makes != nil {
 		outline.Makes = slices.Concat(outline.Makes, s.makes, []string{cmp.Or(release, "release-name")})

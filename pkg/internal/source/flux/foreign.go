@@ -39,10 +39,8 @@ func (origin Origin) Missing(path string, absent source.Problem) source.Gap {
 // Unbuilt gives a root that only says why it is not built. Its patches and values may show that a node group is at stake.
 func (o *Object) Unbuilt(gap source.Gap, covers ...string) source.Root {
 	gap.MayHoldGroups = gap.MayHoldGroups || o.PatchesShowGroups()
-	if HoldsGenerated(o.Spec()) {
-		gap.Reason += ". Its generated patch may be stale: correct that, or remove the patch"
-		gap.MayHoldGroups = true
-		gap.IsShared = false
+	if source.HoldsGenerated(o.Spec()) {
+		gap = gap.WithStalePatch()
 	}
 	outline := o.Outline()
 	outline.Covers = covers

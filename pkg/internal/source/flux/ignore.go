@@ -3,22 +3,17 @@ package flux
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
-
-// mayDrift matches the paths that a cluster may have its own way, with no effect on a node or its figures.
-var mayDrift = source.Pattern(`/(replicas|version|paused|minSize|maxSize)$|^/status|^/metadata/(labels|finalizers|ownerReferences)` +
-	`|^/spec/(controlPlaneEndpoint|network|providerIDList|scaling)`)
 
 // checkIgnoreRules finds a rule under which Flux no longer updates what a node, or its figures, are made from.
 func (o *Object) checkIgnoreRules(built *source.Output) {
 	for _, rule := range o.Spec().Get("ignore").Items() {
 		for _, path := range rule.Get("paths").Items() {
 			isAtStake := func(r *manifest.Resource) bool {
-				return source.IsOfNodes(r) && maySelect(rule.Get("target"), r) && mustFollow(r, path.Text())
+				return source.IsOfNodes(r) && maySelect(rule.Get("target"), r) && source.MustFollow(r, path.Text())
 			}
 			if slices.ContainsFunc(built.Resources, isAtStake) {
 				const stale = "Flux does not update %q, so the cluster may have another node or other figures"
@@ -26,18 +21,6 @@ func (o *Object) checkIgnoreRules(built *source.Output) {
 			}
 		}
 	}
-}
-
-// mustFollow takes our annotations and tags to be there, since they may yet be written.
-func mustFollow(r *manifest.Resource, pointer string) bool {
-	if key, isAnnotation := strings.CutPrefix(pointer, "/metadata/annotations/"); isAnnotation {
-		return source.HasAny([]byte(key), "capacity.", "machine.openshift.io", "capa-annotator.io")
-	}
-	isThere := pointer == "/metadata/annotations" || strings.HasPrefix(pointer, "/spec/additionalTags")
-	r.Root().Leaves(nil, func(steps []string, _ manifest.Field) {
-		isThere = isThere || strings.HasPrefix(manifest.Pointer(steps...)+"/", pointer+"/")
-	})
-	return isThere && !mayDrift().MatchString(pointer)
 }
 
 // maySelect takes a selector of labels or annotations to match.

@@ -23,7 +23,7 @@ func (o *Object) addSettings(top *kustomize.Layer, folder string, artifact *Arti
 	})
 	top.AddComponents(o.components(folder, artifact))
 	o.AddPatches(top, spec)
-	top.EditImages(o.withImages)
+	top.Edit(func(spec *types.Kustomization) { spec.Images = o.withImages(slices.Clone(spec.Images)) })
 }
 
 func (o *Object) components(folder string, artifact *Artifact) (components []string) {

@@ -69,7 +69,7 @@ func disagreement(name string, one, other *manifest.Resource) source.Ownership {
 }
 
 func ownershipOfRepository(e source.Evidence, name string, spec manifest.Field) source.Ownership {
-	byURL := e.OwnershipOf(name, spec.Get("url").Text(), bootstrapURLs(e))
+	byURL := e.OwnershipOf(name, spec.Get("url").Text(), BootstrapURLs(e))
 	key, value := pinOf(e, spec.Get("ref"))
 	switch {
 	case key == "" || !byURL.IsOurs() && !byURL.IsUnknown:
@@ -94,8 +94,8 @@ func pinOf(e source.Evidence, ref manifest.Field) (key, value string) {
 	return "", ""
 }
 
-// bootstrapURLs leaves out one that is written with a variable, which may stand for a repository for each cluster.
-func bootstrapURLs(e source.Evidence) (urls []string) {
+// BootstrapURLs are those of the source flux-system. It leaves out one that is written with a variable, which may stand for a repository for each cluster.
+func BootstrapURLs(e source.Evidence) (urls []string) {
 	for _, repository := range e.All(bootstrapSource) {
 		built := repository.Get("spec", "url").Text()
 		written := repository.InFile().Get("spec", "url").Text()

@@ -1,8 +1,6 @@
 package flux
 
 import (
-	"fmt"
-
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/kustomize"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
@@ -29,14 +27,8 @@ func (o *Object) WrittenSpec() manifest.Target {
 
 // Guarded makes a patch of some writes, or gives an obstacle if the object's file may not be written.
 func (o *Object) Guarded(writes source.Writes) source.Patch {
-	switch file := o.Resource.InFile().Source; {
-	case o.IsWritable():
-		return source.Patch{Writes: writes}
-	case file != nil && o.Builder.Tree.Ignored.Has(file.Path):
-		return source.Patch{Obstacle: fmt.Errorf("%s %w", o.Resource.File, source.ErrIgnored)}
+	if obstacle := o.Builder.Tree.Unreached(o.Resource.InFile().Source, o.Resource.File); obstacle != nil {
+		return source.Patch{Obstacle: obstacle}
 	}
-	return source.Patch{Obstacle: fmt.Errorf("%s %w", o.Resource.File, source.ErrNotNamed)}
+	return source.Patch{Writes: writes}
 }
-
-// HoldsGenerated reports whether one of our patches stands in a field, at any depth.
-func HoldsGenerated(field manifest.Field) bool { return field.Contains(source.IsGeneratedText) }

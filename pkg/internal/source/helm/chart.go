@@ -3,7 +3,6 @@ package helm
 import (
 	"slices"
 
-	"github.com/Masterminds/semver/v3"
 	"sigs.k8s.io/yaml"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
@@ -34,10 +33,9 @@ func chartSpecOf(o *flux.Object) (manifest.Field, *source.Problem) {
 
 // packaged gives the chart as Flux's source-controller hands it on.
 func (r *release) packaged() *chart.Chart {
-	c := r.fromArtifact(r.chart)
-	for _, dependency := range c.Unvendored() {
-		c = r.adding(c, dependency)
-	}
+	isBorrowed := func(path string) bool { return r.origin.Borrows(path) != nil }
+	packer := chart.Packer{Renderer: r.Builder.Charts, Faults: &r.Faults, At: r.chartPlace(), IsBorrowed: isBorrowed, Served: r.fromArtifact}
+	c := packer.Pack(r.chart)
 	if files := r.valuesFiles(); files != nil {
 		c = r.withDefaults(c, files)
 	}
@@ -52,39 +50,6 @@ func (r *release) fromArtifact(c *chart.Chart) *chart.Chart {
 		}
 	}
 	return served
-}
-
-// adding leaves out a dependency that Flux would download.
-func (r *release) adding(c *chart.Chart, d chart.Dependency) *chart.Chart {
-	path := d.LocalPath(c)
-	if path == "" || r.origin.Borrows(path) != nil {
-		effect := source.HidesResources
-		if d.ImportValues != nil {
-			effect = source.ChangesNodes
-		}
-		const absent = "the chart %s depends on %s, which is not in this repository; vendor it with helm dependency build"
-		r.Faults.Lack(effect, source.Shared(r.chartPlace(), absent, c.Title, d.Name))
-		return c.Dropping(d)
-	}
-	other := r.Builder.Charts.Load(path)
-	switch {
-	case other == nil:
-		r.Faults.FailFor(source.Shared(r.chartPlace(), "the chart %s depends on %s, and no chart is at its path", c.Title, d.Name))
-	case !satisfies(other.Identity().Version, d.Version):
-		r.Faults.FailFor(source.Shared(r.chartPlace(), "the chart %s wants version %q of %s", c.Title, d.Version, other.Title))
-	default:
-		return c.Vendoring(d, r.fromArtifact(other))
-	}
-	return c
-}
-
-func satisfies(version, wanted string) bool {
-	constraint, err := semver.NewConstraint(wanted)
-	if err != nil {
-		return false
-	}
-	parsed, err := semver.NewVersion(version)
-	return err == nil && constraint.Check(parsed)
 }
 
 // valuesFiles gives nil if the chart keeps its own defaults. A beta version's lone file comes first.
@@ -104,7 +69,7 @@ func (r *release) withDefaults(c *chart.Chart, files []manifest.Field) *chart.Ch
 	merged := values{}
 	for _, entry := range files {
 		if file := r.valuesFile(entry); file != nil {
-			merged = mergedValues(merged, r.parsed(file.Text, entry))
+			merged = chart.Merged(merged, r.parsed(file.Text, entry))
 			r.setters = append(r.setters, file.Documents()...)
 		}
 	}

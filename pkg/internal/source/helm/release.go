@@ -102,9 +102,12 @@ func (r *release) takeSignsOfValues() {
 
 func (r *release) Outline() source.Outline {
 	outline := r.Object.Outline()
-	outline.HasPatch = r.IsWritable() && flux.HoldsGenerated(r.Spec().Get("postRenderers"))
+	outline.HasPatch = r.IsWritable() && source.HoldsGenerated(r.Spec().Get("postRenderers"))
 	outline.IsIdle = !outline.HasPatch && !r.Builder.Charts.Wants.In(r.Spec().Get("values").JSON())
 	r.signs.Note(&outline, r.Resource.Name, r.chartPlace())
+	for _, entry := range r.valuesFiles() {
+		outline.Values = append(outline.Values, source.RealPath(r.origin.Path(entry.Text())))
+	}
 	return outline
 }
 

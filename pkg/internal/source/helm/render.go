@@ -22,7 +22,7 @@ func (r *release) render() *manifest.File {
 	r.unknown = unknown{}.in(given)
 	installed.Values, _ = json.Marshal(given) // they were parsed from YAML
 	needs := installed.Chart.Needs(installed.Values)
-	installed.Flags, _ = servedAPIs(needs)
+	installed.Flags, _ = needs.APIFlags()
 	rendered, err := r.install(&installed)
 	ofValues := r.probesOfValues(installed, given)
 	probes := slices.Concat(r.probesOfCluster(installed, needs), ofValues)
@@ -31,9 +31,11 @@ func (r *release) render() *manifest.File {
 		r.Faults.FailFor(source.Shared(r.chartPlace(), "%v", err))
 	case err != nil:
 		r.doubt("the chart fails, perhaps for what only its cluster has: %v", err)
-		return r.firstThatRenders(probes)
+		return r.Builder.Charts.FirstThatRenders(probes)
 	case r.signs.Groups:
-		r.checkProbes(probes, rendered)
+		if dependence := r.Builder.Charts.Dependence(probes, rendered); dependence != "" {
+			r.doubt("%s", dependence)
+		}
 		r.checkCluster(needs, rendered)
 		r.checkUnread(installed, rendered)
 	}
@@ -42,15 +44,10 @@ func (r *release) render() *manifest.File {
 
 // install tries again without what may fail only for us, and leaves the release as it was last tried.
 func (r *release) install(installed *chart.Release) (*manifest.File, error) {
-	rendered, err := r.Builder.Charts.Render(installed.Job())
+	rendered, err := r.Builder.Charts.RenderInsisting(installed)
 	if refusals := chart.Refusals(err); refusals != nil && r.mayPassSchema(refusals, err) {
 		installed.Chart = installed.Chart.WithoutSchemas()
-		rendered, err = r.Builder.Charts.Render(installed.Job())
-	}
-	// A chart that insists on an API is installed only where that is served.
-	if behind := installed.Chart.NeedsBehind(err); behind.APIs != nil {
-		installed.Flags = slices.Concat(installed.Flags, slices.Concat(servedAPIs(behind)))
-		rendered, err = r.Builder.Charts.Render(installed.Job())
+		return r.Builder.Charts.RenderInsisting(installed)
 	}
 	return rendered, err
 }
@@ -73,9 +70,9 @@ func (r *release) mayPassSchema(refusals []chart.Refusal, err error) bool {
 func (r *release) lacksParts() bool { return r.unread != nil || r.Faults.HidesResources() }
 
 // failsAnywhere reports whether neither the cluster nor a value that we lack can be the cause of a failure.
-func (r *release) failsAnywhere(c *chart.Chart, err error, ofValues []probe) bool {
+func (r *release) failsAnywhere(c *chart.Chart, err error, ofValues []chart.Probe) bool {
 	behind := c.NeedsBehind(err)
-	failsOtherwise := func(p probe) bool {
+	failsOtherwise := func(p chart.Probe) bool {
 		_, other := r.Builder.Charts.Render(p.Job())
 		return other == nil || other.Error() != err.Error()
 	}
@@ -121,8 +118,8 @@ func (r *release) checkCluster(needs chart.Needs, rendered *manifest.File) {
 		r.doubt("the node groups of the chart %s may depend on its value %v", r.chart.Title, value)
 	}
 	isHook := func(resource *manifest.Resource) bool { return resource.Annotation("helm.sh/hook") != "" }
-	if i := slices.IndexFunc(ofNodes(rendered), isHook); i >= 0 {
-		r.doubt("a %s of the chart %s is a Helm hook, which Flux may not patch or keep", ofNodes(rendered)[i].Kind, r.chart.Title)
+	if i := slices.IndexFunc(chart.OfNodes(rendered), isHook); i >= 0 {
+		r.doubt("a %s of the chart %s is a Helm hook, which Flux may not patch or keep", chart.OfNodes(rendered)[i].Kind, r.chart.Title)
 	}
 	preserve := r.Spec().Get("upgrade", "preserveValues")
 	if preserves, _ := preserve.Bool(); preserves {

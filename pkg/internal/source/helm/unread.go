@@ -27,7 +27,7 @@ func (r *release) checkUnread(installed chart.Release, rendered *manifest.File) 
 	case r.mayReplaceType(installed, rendered):
 		const replaced = "%s may replace an instance type; name that whole in values, or give the entry a targetPath"
 		r.Faults.Lack(source.ChangesNodes, source.Shared(at, replaced, data.Title))
-	case len(ofNodes(rendered)) == 0 || installed.Chart.MayGainGroups():
+	case len(chart.OfNodes(rendered)) == 0 || installed.Chart.MayGainGroups():
 		const added = "the values of %s are not known, and may add node groups; give each entry a targetPath"
 		r.Faults.Lack(source.HidesResources, source.Shared(at, added, data.Title))
 	default:
@@ -45,7 +45,7 @@ func (r *release) mayReplaceType(installed chart.Release, rendered *manifest.Fil
 		winning, _ = json.Marshal(r.later)
 	}
 	_ = json.Unmarshal(quotedType().ReplaceAll(winning, []byte(`"other.large"`)), &other)
-	installed.Values, _ = json.Marshal(mergedValues(given, other))
+	installed.Values, _ = json.Marshal(chart.Merged(given, other))
 	installed.Chart = installed.Chart.WithoutSchemas()
 
 	staying := slices.DeleteFunc(typesOfGroups(rendered), func(name string) bool { return source.HasAny(winning, `"`+name+`"`) })
@@ -58,7 +58,7 @@ func (r *release) mayReplaceType(installed chart.Release, rendered *manifest.Fil
 // typesOfGroups leaves out those of control planes and bastions.
 func typesOfGroups(rendered *manifest.File) (types []string) {
 	var blocks []manifest.Field
-	for _, r := range ofNodes(rendered) {
+	for _, r := range chart.OfNodes(rendered) {
 		switch {
 		case r.Kind == "ClusterClass":
 			blocks = append(blocks, r.Get("spec", "workers"), r.Get("spec", "variables"))
@@ -69,7 +69,7 @@ func typesOfGroups(rendered *manifest.File) (types []string) {
 		}
 	}
 	named := textsIn(blocks)
-	for _, r := range ofNodes(rendered) {
+	for _, r := range chart.OfNodes(rendered) {
 		if strings.Contains(r.Kind, "Machine") && slices.Contains(named, r.Name) {
 			blocks = append(blocks, r.Get("spec"))
 		}

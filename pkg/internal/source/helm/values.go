@@ -2,7 +2,6 @@ package helm
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -15,22 +14,7 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
 
-// values are a chart's, as Helm's library takes them.
-type values = map[string]any
-
-// mergedValues shares with its arguments each map that only one of them has. So does Flux, and a targetPath then changes both.
-func mergedValues(under, over values) values {
-	merged := maps.Clone(under)
-	for key, value := range over {
-		lower, isLowerMap := under[key].(values)
-		upper, isUpperMap := value.(values)
-		if isLowerMap && isUpperMap {
-			value = mergedValues(lower, upper)
-		}
-		merged[key] = value
-	}
-	return merged
-}
+type values = chart.Values
 
 // parsed does not quote the parser, which may quote a value.
 func (r *release) parsed(text []byte, at manifest.Field) values {
@@ -51,7 +35,7 @@ func (r *release) values() values {
 		switch {
 		case !isRead:
 		case ref.Get("targetPath").Text() != "":
-			all = mergedValues(all, own)
+			all = chart.Merged(all, own)
 			r.setPath(all, ref, value.Text())
 			if r.later != nil {
 				r.setPath(r.later, ref, value.Text())
@@ -59,7 +43,7 @@ func (r *release) values() values {
 			r.setters = append(r.setters, value)
 		default:
 			parsed := r.parsed([]byte(value.Text()), value)
-			all = mergedValues(all, parsed)
+			all = chart.Merged(all, parsed)
 			r.addLater(parsed)
 			documents, _ := value.Embedded() // it has been parsed
 			r.setters = append(r.setters, documents...)
@@ -67,12 +51,12 @@ func (r *release) values() values {
 	}
 	r.setters = append(r.setters, written)
 	r.addLater(own)
-	return mergedValues(all, own)
+	return chart.Merged(all, own)
 }
 
 func (r *release) addLater(more values) {
 	if r.later != nil {
-		r.later = mergedValues(r.later, more)
+		r.later = chart.Merged(r.later, more)
 	}
 }
 

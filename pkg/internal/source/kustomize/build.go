@@ -17,6 +17,10 @@ func (s *Stack) Build(draft *source.Draft) source.Output {
 		s.renderCharts(s.top, "")
 	}
 	built := source.Output{Draft: draft, Faults: s.Faults, Function: s.function}
+	if s.WithoutPlugins == "" {
+		built.AnnotatesItself = s.functionRunsLast
+		built.PatchesAfterFunction = s.patchesAfterFunction
+	}
 	if built.Failure == nil {
 		files := s.viewOf(draft)
 		var err error
@@ -64,7 +68,7 @@ func (s *Stack) readBack(item *kustomized.Resource, tracer tracer) (*manifest.Re
 	}
 	original := s.sourceOf(yaml.GetValue(mark))
 	resource, err := original.Built(content, func(steps []string, value string) manifest.Field {
-		return tracer.setterOf(original, steps, value)
+		return s.Retrace(tracer.setterOf(original, steps, value))
 	})
 	if err != nil {
 		return nil, err

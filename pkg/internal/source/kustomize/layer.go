@@ -143,7 +143,7 @@ func (l *Layer) text(draft *source.Draft, rendered []string, more []types.Patch)
 	spec.Resources = slices.Concat(spec.Resources, rendered)
 	listed := patchesAmong(l.listed, draft.Regenerate && !draft.Kept[l.path])
 	added := patchesAmong(l.added, draft.Regenerate)
-	spec.Patches = slices.Concat(listed, inline(draft.Patches[l.path]), added, more)
+	spec.Patches = slices.Concat(listed, Inline(draft.Patches[l.path]), added, more)
 	spec.MetaData = &types.ObjectMeta{Name: "layer"} // kustomize refuses one that has become empty
 	return json.Marshal(spec)
 }

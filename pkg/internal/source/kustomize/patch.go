@@ -87,7 +87,8 @@ func entryOf(key, value string, t source.Selector) syntax.Node {
 	return entry
 }
 
-func inline(parts []source.Part) (patches []types.Patch) {
+// Inline gives parts as kustomize takes them.
+func Inline(parts []source.Part) (patches []types.Patch) {
 	for _, part := range parts {
 		t := part.Target
 		id := resid.ResId{Gvk: resid.Gvk{Group: t.Group, Kind: t.Kind}, Name: t.Name, Namespace: t.Namespace}
@@ -95,4 +96,9 @@ func inline(parts []source.Part) (patches []types.Patch) {
 		patches = append(patches, types.Patch{Patch: part.Text, Target: target})
 	}
 	return patches
+}
+
+// SelectorOf keeps what a generated patch's target may have.
+func SelectorOf(t *types.Selector) source.Selector {
+	return source.Selector{Group: t.Group, Kind: t.Kind, Name: t.Name, Namespace: t.Namespace, AnnotationSelector: t.AnnotationSelector}
 }

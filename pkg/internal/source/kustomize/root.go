@@ -59,13 +59,6 @@ func (r *root) Outline() source.Outline {
 	return outline
 }
 
-func (r *root) Build(draft *source.Draft) source.Output {
-	built := r.Stack.Build(draft)
-	built.AnnotatesItself = r.functionRunsLast
-	built.PatchesAfterFunction = r.patchesAfterFunction
-	return built
-}
-
 func (r *root) Patch(built source.Output, edits []splice.Edit) source.Patch {
 	return r.PatchIn(r.top.store, built, edits)
 }

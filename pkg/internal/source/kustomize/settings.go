@@ -39,14 +39,18 @@ func (l *Layer) AddPatches(entries []manifest.Field, isWritable bool) error {
 		if err := entry.Decode(&given); err != nil {
 			return errorAt(entry, err)
 		}
-		isOurs := source.IsGeneratedText(given.Patch)
-		inline := types.Patch{Patch: given.Patch, Target: given.Target}
-		l.added = append(l.added, appliedPatch{Patch: inline, regenerable: isOurs && isWritable})
-		if !isOurs {
-			l.patches = append(l.patches, entry)
-		}
+		l.AddPatch(types.Patch{Patch: given.Patch, Target: given.Target}, entry, isWritable)
 	}
 	return nil
+}
+
+// AddPatch takes a patch, and the entry that has its text or its path.
+func (l *Layer) AddPatch(patch types.Patch, entry manifest.Field, isWritable bool) {
+	isOurs := source.IsGeneratedText(patch.Patch)
+	l.added = append(l.added, appliedPatch{Patch: patch, regenerable: isOurs && isWritable})
+	if !isOurs {
+		l.patches = append(l.patches, entry)
+	}
 }
 
 // AddOlderPatches takes a deployer's lists of patches that are not text: whole resources, and operations with a target.
@@ -71,9 +75,12 @@ func errorAt(field manifest.Field, err error) error {
 	return &manifest.Error{File: at.Resource.File, Line: at.Line, Err: err}
 }
 
-// EditImages changes the kustomization's list of images.
-func (l *Layer) EditImages(edit func([]types.Image) []types.Image) {
-	l.spec.Images = edit(slices.Clone(l.spec.Images))
+// Edit changes settings that name no file. Other builds share the kustomization's maps and lists, so edit must replace those.
+func (l *Layer) Edit(edit func(*types.Kustomization)) { edit(&l.spec) }
+
+// HasComponent takes a path from the layer's folder, as it is written.
+func (l *Layer) HasComponent(entry string) bool {
+	return slices.Contains(l.spec.Components, "./"+entry)
 }
 
 // AddValues names fields that the build's values may come from, so that findings can land there.

@@ -88,6 +88,9 @@ func (s *Stack) noteSigns(outline *source.Outline) {
 		}
 		for _, entry := range l.charts {
 			entry.signs.Note(outline, entry.ReleaseName, placeIn(entry.at))
+			for _, file := range entry.valuesFiles {
+				outline.Values = append(outline.Values, file.Path)
+			}
 		}
 	}
 }

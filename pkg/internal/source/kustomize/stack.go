@@ -16,6 +16,8 @@ type Stack struct {
 	source.Faults
 	// Encode gives a built resource as JSON. A deployer may replace it, to change resources after the build.
 	Encode func(*kustomized.Resource) ([]byte, error)
+	// Retrace gives the field that a patch's value comes from. A deployer that fills in its patches may replace it.
+	Retrace func(setter manifest.Field) manifest.Field
 	// Artifact is nil if the deployer builds from the tree as it is.
 	Artifact Artifact
 	// WithoutPlugins names the deployer, if it fails on any plugin or chart.
@@ -50,6 +52,7 @@ type Stack struct {
 func (b *Builder) newStack(top *Layer, place finding.Place) *Stack {
 	return &Stack{
 		Encode:  (*kustomized.Resource).MarshalJSON,
+		Retrace: func(setter manifest.Field) manifest.Field { return setter },
 		builder: b, place: place, top: top,
 		virtual: map[string]*Layer{}, manifests: map[string]*manifest.File{}, texts: map[string][]byte{},
 		stages: map[*manifest.Resource]stage{},

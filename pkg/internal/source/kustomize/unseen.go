@@ -44,8 +44,7 @@ func (s *Stack) unseenParts(built source.Output) (parts []source.Part) {
 	for _, p := range s.unseenPatches(built) {
 		text := s.generatedText(p)
 		if t := p.Target; t != nil && text != "" {
-			target := source.Selector{Group: t.Group, Kind: t.Kind, Name: t.Name, Namespace: t.Namespace, AnnotationSelector: t.AnnotationSelector}
-			parts = append(parts, source.Part{Text: text, Target: target})
+			parts = append(parts, source.Part{Text: text, Target: SelectorOf(t)})
 		}
 	}
 	return parts

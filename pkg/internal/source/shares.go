@@ -1,0 +1,44 @@
+package source
+
+import "errors"
+
+// Share is what one root wants of a place in a file that other roots may draw on too.
+type Share interface {
+	// Store is the same for all shares of one place.
+	Store() string
+	// Changes reports whether the place has something else for the root now.
+	Changes() bool
+	// Join gives the writes after which the place serves all of its shares, this one among them.
+	Join(all []Share) (Writes, error)
+}
+
+// ErrShared is among the causes of any error for a place whose roots cannot all be served.
+var ErrShared = errors.New("several clusters or overlays share this object")
+
+// Use is how the roots use one source of values.
+type Use struct {
+	// Count has each use by any root, built or not.
+	Count int
+	// IsShared says that they are not all by one declaration, under one name.
+	IsShared bool
+
+	first *Unit
+}
+
+func (r *rounds) useOf(values string) Use { return r.uses[values] }
+
+func usesOf(roots []*Unit) map[string]Use {
+	uses := map[string]Use{}
+	for _, u := range roots {
+		for _, values := range u.Values {
+			use := uses[values]
+			if use.first == nil {
+				use.first = u
+			}
+			use.Count++
+			use.IsShared = use.IsShared || u.Name != use.first.Name || u.Place.Position() != use.first.Place.Position()
+			uses[values] = use
+		}
+	}
+	return uses
+}
