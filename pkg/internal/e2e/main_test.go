@@ -22,11 +22,12 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the golden files and the generated docs")
 
-// TestMain puts this test binary on PATH as capa-annotator, and as flux-patches.
+// TestMain puts this test binary on PATH as capa-annotator, and as the stand-ins for deployers.
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"capa-annotator": func() { os.Exit(cli.Main()) },
 		"flux-patches":   fluxPatchesMain,
+		"argo-build":     argoBuildMain,
 	})
 }
 

@@ -40,13 +40,24 @@ func TestScripts(t *testing.T) {
 }
 
 // Each case is a fault that users met, with the right result. `workers FILE TYPE` writes an autoscaled
-// group and its template, and `chart-workers` the same with no namespace.
+// group and its template, and `chart-workers` the same with no namespace. `pools-chart FOLDER` writes
+// a chart with a group for each of its pools, and `replace FILE OLD NEW` edits a file.
 func TestCases(t *testing.T) {
 	withKustomize(t)
 	workers := read(t, inRepository("testdata", "workers.yaml"))
 	commands := map[string]func(*testscript.TestScript, bool, []string){
 		"workers":       writing(workers),
 		"chart-workers": writing(strings.ReplaceAll(workers, "  namespace: default\n", "")),
+		"pools-chart": func(s *testscript.TestScript, _ bool, args []string) {
+			s.Check(os.CopyFS(s.MkAbs(args[0]), os.DirFS(inRepository("testdata", "pools-chart"))))
+		},
+		"replace": func(s *testscript.TestScript, _ bool, args []string) {
+			text := s.ReadFile(args[0])
+			if !strings.Contains(text, args[1]) {
+				s.Fatalf("%s has no %q", args[0], args[1])
+			}
+			writeIn(s, args[0], strings.ReplaceAll(text, args[1], strings.ReplaceAll(args[2], `\n`, "\n")))
+		},
 	}
 	areas, err := os.ReadDir(inRepository("testdata", "cases"))
 	must(t, err)

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/source/deployers"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/splice"
 )
@@ -36,13 +37,13 @@ type scalar struct {
 }
 
 // leaves are a resource as far as a cluster can tell it from another. An empty field, which
-// a merge may drop, has none. Nor has a generated patch, which is proved in the root that it is for.
+// a merge may drop, has none. Nor has a generated patch or value, which is proved in the root that it is for.
 type leaves map[leaf]scalar
 
 func leavesOf(r *manifest.Resource) leaves {
 	all := leaves{}
 	if r != nil {
-		all.addBelow("", r.Root())
+		all.addBelow("", deployers.WithoutGenerated(r))
 	}
 	return all
 }

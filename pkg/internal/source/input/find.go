@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/source/deployers"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/kustomize"
 )
 
@@ -68,7 +69,7 @@ func (f *finder) walk(folder candidate) {
 		folder.inChart = true
 	}
 	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), ".") {
+		if !strings.HasPrefix(entry.Name(), ".") || deployers.ReadsHidden(entry.Name()) {
 			f.visit(candidate{path: filepath.Join(folder.path, entry.Name()), inChart: folder.inChart})
 		}
 	}

@@ -95,6 +95,8 @@ func (in *Input) add(p *parsed) {
 		in.Unreadable = append(in.Unreadable, finding.InputInvalid.At(place, "%v", p.Err))
 	case p.Err != nil && p.resemblesOurs(in.showsGroups):
 		skip(finding.ProvenIf(p.showsGroups()), p.Err.Error())
+	case !p.named && p.Err == nil && p.File.Templated && p.holdsOwnTemplates() && in.showsGroups():
+		skip(finding.Unproven, "a {{ … }} stands where a value should; put it in quotes")
 	case !p.named && (p.inChart || p.Err == nil && p.File.Templated):
 		skip(finding.Harmless, "a template; use --enable-helm, or pipe its rendered output in")
 	case p.Err != nil:
@@ -123,7 +125,7 @@ func (in *Input) addManifests(file *manifest.File) {
 	for _, r := range file.Resources {
 		in.next++
 		r.Order = in.next
-		if api := deployers.APIOf(r); api != nil && !slices.Contains(api.Kinds, r.Kind) {
+		if api := deployers.APIOf(r); api != nil && api.Lacks(r.Kind) {
 			const unknown = "passed over: %s has no such kind; did you mean %s?"
 			meant := strings.Join(api.Kinds, " or ")
 			note := finding.FileSkipped.At(r.Get("kind").Place(), unknown, api.Deployer, meant)

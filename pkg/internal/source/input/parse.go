@@ -3,7 +3,6 @@ package input
 import (
 	"bytes"
 	"io"
-	"slices"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/parallel"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
@@ -56,7 +55,9 @@ func (p *parsed) resemblesOurs(inputShowsGroups func() bool) bool {
 		return inputShowsGroups() // it could not be read, so for all we know
 	}
 	mentions := func(text string) bool { return bytes.Contains(p.Data, []byte(text)) }
-	mentionsDeployers := slices.ContainsFunc(deployers.APIs, func(api deployers.API) bool { return mentions(api.Domain + "/") })
-	isTemplate := p.inChart || mentions("{{") && !mentions("{{ ds.")
-	return !isTemplate && (p.showsGroups() || mentionsDeployers && inputShowsGroups())
+	isTemplate := p.inChart || mentions("{{") && !mentions("{{ ds.") && !p.holdsOwnTemplates()
+	return !isTemplate && (p.showsGroups() || deployers.MayDeploy(p.Data) && inputShowsGroups())
 }
+
+// holdsOwnTemplates reports whether a file's {{ … }} are for the deployer that reads it.
+func (p *parsed) holdsOwnTemplates() bool { return !p.inChart && deployers.FillsTemplatesIn(p.Data) }

@@ -1,0 +1,103 @@
+package argo
+
+import (
+	"slices"
+
+	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/syntax"
+)
+
+// mostRows bounds a set, since a matrix multiplies.
+const mostRows = 20_000
+
+// rowsOf runs one entry of a list of generators, at some depth. outer is the row of a matrix's first, for its second.
+func (s *set) rowsOf(written manifest.Field, outer row, depth int) (selected []row, err error) {
+	checkFields(&s.Faults, written, generatorKind, "a generator")
+	generator, err := s.interpolated(written, outer)
+	if err != nil {
+		return nil, err
+	}
+	count := 0
+	for kind, block := range generator.Entries() {
+		if kind == "selector" || !block.Exists() {
+			continue
+		}
+		count++
+		rows, err := s.generate(kind, block, depth)
+		if err != nil {
+			return nil, err
+		}
+		for _, each := range rows {
+			isSelected, err := each.isSelected(written.Get("selector"))
+			if err != nil {
+				return nil, err
+			}
+			if isSelected {
+				selected = append(selected, each)
+			}
+		}
+	}
+	if count != 1 && depth > 0 {
+		return nil, errorAt(written, "each entry of a matrix or a merge has one generator")
+	}
+	return selected, nil
+}
+
+func (s *set) generate(kind string, block manifest.Field, depth int) ([]row, error) {
+	switch {
+	case kind == "list":
+		return s.listRows(block)
+	case kind == "git":
+		return s.gitRows(block)
+	case (kind == "matrix" || kind == "merge") && depth > 1:
+		return nil, errorAt(block, "a matrix or a merge nests only once")
+	case kind == "matrix":
+		return s.matrixRows(block, depth+1)
+	case kind == "merge":
+		return s.mergeRows(block, depth+1)
+	}
+	return unknownRows(source.At(block.Place(), "the generator %s asks for what is not in git, so its Applications are not known", kind)), nil
+}
+
+func unknownRows(why source.Problem) []row { return []row{{unknown: &why}} }
+
+// interpolated fills a row into a generator. A git generator's values may also name its own params, so those can wait.
+func (s *set) interpolated(generator manifest.Field, outer row) (manifest.Field, error) {
+	if len(outer.params) == 0 && outer.unknown == nil {
+		return generator, nil
+	}
+	f := s.dialect.filler(outer)
+	values := generator.Get("git", "values")
+	filled, err := f.fill(new(withoutKeys(generator.Node(), "git", "values")))
+	if git := filled.Get("git"); err == nil && git != nil && values.IsMap() {
+		early := syntax.NewStringMap()
+		for key, value := range values.Entries() {
+			n := value.Node()
+			if text, err := f.run(n.Text, f.strict); err == nil {
+				n.Text = text
+			}
+			early.Put(key, n)
+		}
+		git.Put("values", early)
+	}
+	return s.Resource.Making(filled).Root(), err
+}
+
+// withoutKeys copies a mapping, less the entry that some keys lead to.
+func withoutKeys(n syntax.Node, keys ...string) syntax.Node {
+	if n.Kind != syntax.Mapping {
+		return n
+	}
+	entries := n.Entries()
+	n.Kids = nil
+	for entry := range slices.Chunk(entries, 2) {
+		switch {
+		case entry[0].Text != keys[0]:
+			n.Kids = append(n.Kids, entry...)
+		case len(keys) > 1:
+			n.Kids = append(n.Kids, entry[0], withoutKeys(entry[1], keys[1:]...))
+		}
+	}
+	return n
+}

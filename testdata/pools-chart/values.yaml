@@ -1,0 +1,3 @@
+pools:
+  w:
+    type: m6i.large
