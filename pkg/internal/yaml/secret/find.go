@@ -4,6 +4,7 @@ package secret
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/syntax"
 )
@@ -24,6 +25,7 @@ func Holders(n *syntax.Node) (holders []*syntax.Node) {
 			holders = append(holders, n.Get("spec").Get("values"))
 		}
 		holders = append(holders, n.Get("stringData"), n.Get("valuesInline"), n.Get("postBuild").Get("substitute"))
+		holders = append(holders, inArgoSource(n)...)
 		for _, generator := range itemsOf(n.Get("secretGenerator")) {
 			holders = append(holders, generator.Get("literals"))
 		}
@@ -31,7 +33,36 @@ func Holders(n *syntax.Node) (holders []*syntax.Node) {
 	return slices.DeleteFunc(holders, func(n *syntax.Node) bool { return n == nil })
 }
 
-var mayReachSecrets = regexp.MustCompile(`\bSecret(Generator)?\b|\bHelmRelease\b|stringData|postBuild|/data\b|/spec/values\b`)
+// inArgoSource takes any mapping, and gives what it hands to a chart or a plugin, and a URL with a user in it.
+func inArgoSource(n *syntax.Node) []*syntax.Node {
+	helm := n.Get("helm")
+	holders := append(InValues(helm.Get("valuesObject")), helm.Get("values"), helm.Get("parameters"), n.Get("plugin").Get("env"))
+	if address := syntax.TextOf(n.Get("repoURL")); strings.HasPrefix(address, "http") && strings.Contains(address, "@") {
+		holders = append(holders, n.Get("repoURL"))
+	}
+	return holders
+}
+
+// InValues gives all of a chart's values, which may be nil, but for the annotations that we keep among them.
+func InValues(n *syntax.Node) (holders []*syntax.Node) {
+	isOurs := func(n *syntax.Node) bool { return n.Get("capa-annotator.io/managed") != nil }
+	if n == nil || isOurs(n) {
+		return nil
+	}
+	holdsOurs := false
+	walk(n, func(inner *syntax.Node) { holdsOurs = holdsOurs || isOurs(inner) })
+	if !holdsOurs {
+		return []*syntax.Node{n}
+	}
+	for i := range n.Kids {
+		if isKey := n.Kind == syntax.Mapping && i%2 == 0; !isKey {
+			holders = append(holders, InValues(&n.Kids[i])...)
+		}
+	}
+	return holders
+}
+
+var mayReachSecrets = regexp.MustCompile(`\bSecret(Generator)?\b|\bHelmRelease\b|stringData|postBuild|/data\b|/spec/values\b|\bhelm\b`)
 
 // Inlined gives the strings, at any depth, that are patches or plugins' configs and may set such a value.
 func Inlined(n *syntax.Node) (texts []*syntax.Node) {

@@ -18,7 +18,7 @@ func (e Edited) Diff() (string, error) {
 	if !e.Changed() {
 		return "", nil
 	}
-	result := maskedWhole(e.Text())
+	result := maskedWhole(e.Text(), holdsValues(e.file))
 	lines := e.lineEdits()
 	shift := 0
 	for i, edit := range lines {
@@ -26,7 +26,7 @@ func (e Edited) Diff() (string, error) {
 		shift += len(edit.New) - (edit.End - edit.Start)
 	}
 	before, after := headers(e.file.Name)
-	source := masked(e.file.Text, e.file.Parsed)
+	source := masked(e.file.Text, e.file.Parsed, holdsValues(e.file))
 	diff, err := udiff.ToUnified(before, after, string(source), lines, udiff.DefaultContextLines)
 	return printable(diff), err
 }
@@ -62,7 +62,7 @@ func DiffWhole(name string, before, after []byte) string {
 	if after == nil {
 		to = "/dev/null"
 	}
-	return printable(udiff.Unified(from, to, string(maskedWhole(before)), string(maskedWhole(after))))
+	return printable(udiff.Unified(from, to, string(maskedWhole(before, false)), string(maskedWhole(after, false))))
 }
 
 func printable(diff string) string { return inert(masks.ReplaceAllString(diff, secret.Hidden)) }

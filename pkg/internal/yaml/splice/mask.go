@@ -2,9 +2,12 @@ package splice
 
 import (
 	"bytes"
+	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
+	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/secret"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/syntax"
 )
@@ -15,11 +18,11 @@ const mask = 0
 var masks = regexp.MustCompile(`\x00+`)
 
 // masked gives a file's text with a mask over each byte that may be a Secret's, so every offset still holds.
-func masked(text []byte, documents []syntax.Document) []byte {
+func masked(text []byte, documents []syntax.Document, areValues bool) []byte {
 	text = bytes.Clone(text)
 	for _, document := range documents {
 		for _, segment := range document.Segments() {
-			for _, at := range secretsIn(segment) {
+			for _, at := range secretsIn(segment, areValues) {
 				maskLines(text[segment.Start+at.from : segment.Start+at.to])
 			}
 		}
@@ -28,9 +31,9 @@ func masked(text []byte, documents []syntax.Document) []byte {
 }
 
 // maskedWhole hides all of a text that does not parse.
-func maskedWhole(text []byte) []byte {
+func maskedWhole(text []byte, areValues bool) []byte {
 	documents, fault := syntax.Parse(text)
-	text = masked(text, documents)
+	text = masked(text, documents, areValues)
 	if fault != nil {
 		maskLines(text)
 	}
@@ -47,8 +50,11 @@ func maskLines(text []byte) {
 }
 
 // secretsIn takes in the comments among the values, which may be earlier values, and the anchors that the values refer to.
-func secretsIn(segment *syntax.Segment) (spans []span) {
+func secretsIn(segment *syntax.Segment, areValues bool) (spans []span) {
 	nodes := slices.Concat(secret.Holders(&segment.Root), secret.Inlined(&segment.Root))
+	if areValues {
+		nodes = append(nodes, secret.InValues(&segment.Root)...)
+	}
 	if len(nodes) == 0 {
 		return nil
 	}
@@ -93,4 +99,10 @@ func (e extents) withComments(n *syntax.Node) span {
 		to = syntax.LineEnd(e.Text, to)
 	}
 	return span{from: from, to: to}
+}
+
+// holdsValues reports whether an edited file is a chart's values. Any other has resources, or is a kustomization or a deployer's own.
+func holdsValues(file *manifest.File) bool {
+	name := strings.ToLower(filepath.Base(file.Name))
+	return len(file.Resources) == 0 && !strings.HasPrefix(name, "kustomization") && !strings.HasPrefix(name, ".")
 }
