@@ -18,7 +18,7 @@ const fleetClusters = 1250
 
 func main() {
 	if len(os.Args) < 2 {
-		log.Fatal("usage: bench FOLDER [ResourceList|stream|shapes|overlays|repositories]...")
+		log.Fatal("usage: bench FOLDER [ResourceList|stream|shapes|overlays|repositories|argo]...")
 	}
 	b := bench{folder: os.Args[1]}
 	parts := map[string]func() error{
@@ -27,10 +27,11 @@ func main() {
 		"shapes":       b.compareShapes,
 		"overlays":     b.compareOverlays,
 		"repositories": b.compareRepositories,
+		"argo":         b.compareArgo,
 	}
 	names := os.Args[2:]
 	if len(names) == 0 {
-		names = []string{"ResourceList", "stream", "shapes", "overlays", "repositories"}
+		names = []string{"ResourceList", "stream", "shapes", "overlays", "repositories", "argo"}
 	}
 	fmt.Printf("%s/%s, %d cores, %s\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version())
 	for _, name := range names {
