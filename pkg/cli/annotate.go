@@ -23,8 +23,8 @@ func (a *app) annotateCommand() *cobra.Command {
 		Use:   "annotate [-w] [PATH...]",
 		Short: "Annotate files, folders or stdin",
 		Long: `Annotate files, folders or stdin, and print the result. Only the annotations' lines change.
-With -w, a kustomization or a Flux object that changes a node gets a generated patch,
-and nothing is written that fails a trial build.
+With -w, a kustomization, a Flux object or an Argo CD Application that changes a node gets
+a generated patch, and nothing is written that fails a trial build.
 If a finding is an error, nothing is printed and nothing is written.`,
 		RunE: func(_ *cobra.Command, paths []string) error {
 			if inPlace && (len(paths) == 0 || slices.Contains(paths, input.Stdin)) {

@@ -32,7 +32,7 @@ var Options = []Option{
 	{
 		Key:   "repositoryURLs",
 		Flag:  "repository-urls",
-		Usage: "the URLs under which Flux knows this repository (default the git remotes, and flux-system's)",
+		Usage: "the URLs under which Flux and Argo CD know this repository (default the git remotes, and flux-system's)",
 	},
 	{Key: "ignore", Flag: "ignore", Usage: "paths to neither judge nor write, as in a .gitignore"},
 }

@@ -57,6 +57,31 @@ func TestTheReadmesBeforeAndAfterIsTheExamples(t *testing.T) {
 	}
 }
 
+// The figures are those that EC2 publishes for an r7i.8xlarge.
+func TestTheArgoExampleWritesWhatThePageShows(t *testing.T) {
+	if lacksHelm, _ := isMissing("missing:helm"); lacksHelm {
+		t.Skip("helm is not on PATH")
+	}
+	page, dir := read(t, inRepository("docs", "argo.md")), t.TempDir()
+	for _, block := range fenced("yaml").FindAllStringSubmatch(page, -1) {
+		name, text, _ := strings.Cut(strings.TrimPrefix(block[1], "# "), "\n")
+		write(t, filepath.Join(dir, name), text)
+	}
+	set := read(t, dir, "clusters.yaml")
+	flags := []string{"--enable-helm", "--repository-urls=https://git.example.com/team/fleet", "."}
+	succeed(t, dir, "", append([]string{"capa-annotator", "annotate", "-w"}, flags...)...)
+	succeed(t, dir, "", append([]string{"capa-annotator", "check", "--stale", "--strict"}, flags...)...)
+	values := read(t, dir, "clusters/prod/values.yaml")
+	for line := range strings.Lines(fenced("diff").FindStringSubmatch(page)[1]) {
+		if shown, _, _ := strings.Cut(line[1:], "…"); !strings.Contains(values, shown) {
+			t.Errorf("the example does not give %q:\n%s", line, values)
+		}
+	}
+	if read(t, dir, "clusters.yaml") != set || !strings.Contains(read(t, dir, "clusters/dev/values.yaml"), "memory: 8192Mi") {
+		t.Error("the set is changed, or dev is not")
+	}
+}
+
 // This also holds later releases to opening the first format.
 func TestTheSnapshotPagesSampleMeansWhatThePageSays(t *testing.T) {
 	path := t.TempDir() + "/snapshot.txt"
