@@ -50,3 +50,49 @@ func withoutDeployed(units []*Unit) []*Unit {
 	}
 	return slices.DeleteFunc(units, func(u *Unit) bool { return !u.isDeclared() && deployed[u.Home] })
 }
+
+// declared names a declaration in its file, before and after any write.
+type declared struct{ file, name string }
+
+func (l *lead) declared() declared {
+	if l.Resource == nil {
+		return declared{file: l.File}
+	}
+	r := l.Resource.InFile()
+	return declared{file: r.File, name: r.String()}
+}
+
+func (r *rounds) isDeployed(l *lead) bool { return r.deployed[l.declared()] }
+
+// noteDeployed reports whether a declaration was followed as its file has it, though another root deploys it. That root
+// may be one that only a chart's output declares. A kustomization matters only if it leads to more roots.
+func (g *graph) noteDeployed() (isNews bool) {
+	deployers := map[string][]*Unit{}
+	hasChildren := map[*Unit]bool{}
+	for _, u := range g.built {
+		hasChildren[u.parent] = true
+		if u.parent != nil && u.Ancestor().isDeclared() {
+			for _, folder := range u.Folders() {
+				deployers[folder] = append(deployers[folder], u)
+			}
+		}
+	}
+	for _, l := range g.leads {
+		if l.parent != nil || g.isDeployed(l) {
+			continue
+		}
+		var holders []*Unit
+		if l.Resource != nil {
+			for _, built := range g.known[l.Resource.InFile()] {
+				holders = append(holders, built.parent)
+			}
+		} else if hasChildren[l.units[0]] {
+			holders = deployers[l.units[0].Folder]
+		}
+		if slices.ContainsFunc(holders, func(u *Unit) bool { return !slices.Contains(l.units, u.Ancestor()) }) {
+			g.deployed[l.declared()] = true
+			isNews = true
+		}
+	}
+	return isNews
+}

@@ -28,6 +28,8 @@ type rounds struct {
 	wanted map[string]bool
 	// lacksConfigMap says that one has asked for a ConfigMap in vain.
 	lacksConfigMap bool
+	// deployed has the declarations that looked outermost, until a build revealed a root that deploys their files.
+	deployed map[declared]bool
 	// uses is set once the search has ended.
 	uses map[string]Use
 }
@@ -38,6 +40,7 @@ const mostRounds = 20
 // settled gives the last round. What misjudged a source stays as evidence, so a root that pins its own cannot go back and forth.
 func (s Search) settled() *graph {
 	r := &rounds{Search: s, draft: &Draft{Regenerate: s.Regenerate}, earlier: index{}, builds: map[buildKey][]*Unit{}, wanted: map[string]bool{}}
+	r.deployed = map[declared]bool{}
 	if s.before != nil {
 		r.resume(s.before, s.untouched)
 	}
@@ -46,6 +49,7 @@ func (s Search) settled() *graph {
 		g.findAll()
 		misled := slices.DeleteFunc(slices.Clone(g.leads), func(l *lead) bool { return g.confirms(l, l.answers) })
 		wantsMore := g.noteWants()
+		revealsParents := g.noteDeployed()
 		switch {
 		case round == mostRounds:
 			misjudged := slices.DeleteFunc(slices.Clone(g.leads), func(l *lead) bool { return !l.isMisjudged() })
@@ -53,7 +57,7 @@ func (s Search) settled() *graph {
 				u.Lack(ChangesNodes, At(u.Place, "what it reads from its cluster depends on its own output, and does not settle"))
 			}
 			return g
-		case len(misled) > 0 || wantsMore:
+		case len(misled) > 0 || wantsMore || revealsParents:
 		case slices.ContainsFunc(g.leads, (*lead).isMisjudged):
 			r.keepAsEvidence(g)
 		default:
@@ -69,6 +73,7 @@ func (r *rounds) resume(before *graph, untouched []*Unit) {
 	r.last = before
 	r.keepBuilds(untouched)
 	maps.Copy(r.wanted, before.wanted)
+	maps.Copy(r.deployed, before.deployed)
 	r.lacksConfigMap = before.lacksConfigMap
 }
 

@@ -71,12 +71,14 @@ func (g *graph) findAll() {
 	}
 	ofFiles = g.outline(ofFiles)
 	ofResources = g.outline(ofResources)
-	g.buildAll(outermost(slices.Concat(ofFiles, ofResources)))
+	g.buildAll(slices.DeleteFunc(outermost(slices.Concat(ofFiles, ofResources)), g.isDeployed))
 
 	// What is left builds no folder, is in a cycle, or was hidden by a root that failed.
-	for _, l := range ofResources {
-		if !g.followed[l.Resource] {
-			g.buildAll(g.outline([]*lead{l}))
+	for _, isDeployed := range []bool{false, true} {
+		for _, l := range ofResources {
+			if g.isDeployed(l) == isDeployed && !g.followed[l.Resource] {
+				g.buildAll(g.outline([]*lead{l}))
+			}
 		}
 	}
 	g.buildUnreached(ofFiles)
