@@ -55,7 +55,8 @@ func argoBuild(file, element string) error {
 			return err
 		}
 	}
-	scratch, err := os.MkdirTemp("", "argo-build")
+	above, _ := filepath.Abs("..") // a script's temporary folder is in the working one
+	scratch, err := os.MkdirTemp(above, "argo-build")
 	if err != nil {
 		return err
 	}

@@ -26,3 +26,17 @@ func TestEverySpellingOfAURLNamesOneRepository(t *testing.T) {
 		}
 	}
 }
+
+func TestAURLIsShownWithoutACredential(t *testing.T) {
+	for address, want := range map[string]string{
+		"https://me:token@example.com:8443/A/b.git?key=token#token": "https://example.com:8443/A/b.git",
+		"ssh://token@example.com/a":                                 "ssh://example.com/a",
+		"git@example.com:A/b.git":                                   "git@example.com:A/b.git",
+		"token@example.com:a/b":                                     "example.com/a/b",
+		"https://me:to ken@example.com/a":                           "",
+	} {
+		if got := source.ShownURL(address); got != want {
+			t.Errorf("%s: got %s", address, got)
+		}
+	}
+}

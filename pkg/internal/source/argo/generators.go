@@ -24,7 +24,7 @@ func (s *set) rowsOf(written manifest.Field, outer row, depth int) (selected []r
 			continue
 		}
 		count++
-		rows, err := s.generate(kind, block, depth)
+		rows, err := s.generate(kind, block, outer, depth)
 		if err != nil {
 			return nil, err
 		}
@@ -44,12 +44,12 @@ func (s *set) rowsOf(written manifest.Field, outer row, depth int) (selected []r
 	return selected, nil
 }
 
-func (s *set) generate(kind string, block manifest.Field, depth int) ([]row, error) {
+func (s *set) generate(kind string, block manifest.Field, outer row, depth int) ([]row, error) {
 	switch {
 	case kind == "list":
 		return s.listRows(block)
 	case kind == "git":
-		return s.gitRows(block)
+		return s.gitRows(block, outer)
 	case (kind == "matrix" || kind == "merge") && depth > 1:
 		return nil, errorAt(block, "a matrix or a merge nests only once")
 	case kind == "matrix":

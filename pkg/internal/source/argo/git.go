@@ -13,9 +13,9 @@ import (
 )
 
 // gitRows gives a row for each folder, or for each mapping in some files. If the repository may be ours, they are guesses.
-func (s *set) gitRows(git manifest.Field) (rows []row, err error) {
+func (s *set) gitRows(git manifest.Field, outer row) (rows []row, err error) {
 	var unknown *source.Problem
-	if ownership, isThisRepository := s.ownershipOf(git, "revision"); !ownership.IsOurs() {
+	if ownership, isThisRepository := s.ownershipOf(git, "revision", outer); !ownership.IsOurs() {
 		unknown = new(source.Shared(git.Get("repoURL").Place(), "%s", ownership.Objection))
 		if !isThisRepository {
 			return unknownRows(*unknown), nil

@@ -12,7 +12,7 @@ import (
 // checkLeftovers finds values of ours that do more than annotate, now that the user's around them have changed.
 // To remove them changes what is deployed. So that is left to the user, unless what they keep could never start.
 func (r *release) checkLeftovers(built *source.Output, draft *source.Draft) {
-	if inline := r.layers[len(r.layers)-1]; inline.hidesText {
+	if r.inline.hidesText {
 		const hidden = "Argo CD ignores helm.values beside a valuesObject, which holds only generated annotations; delete that"
 		built.Lack(source.ChangesNodes, source.At(r.helm().get("values").field().Place(), hidden))
 	}

@@ -65,7 +65,7 @@ func (o *origin) partIn(folder string) source.Root {
 		o.folder = o.tree().Real(folder)
 	}
 	o.settings = setting{o.field}
-	ownership, isThisRepository := o.ownershipOf(o.field, "targetRevision")
+	ownership, isThisRepository := o.ownershipOf(o.field, "targetRevision", o.row)
 	switch {
 	case !ownership.IsOurs():
 		return o.foreign(ownership, isThisRepository)

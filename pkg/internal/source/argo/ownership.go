@@ -12,8 +12,8 @@ import (
 
 var commit = source.Pattern(`^[0-9a-fA-F]{7,40}$`)
 
-// ownershipOf judges a source or a git generator. isThisRepository says that its URL may be ours, whatever its revision.
-func (o *object) ownershipOf(block manifest.Field, revisionKey string) (ownership source.Ownership, isThisRepository bool) {
+// ownershipOf judges a source or a git generator, as a row has filled it in. isThisRepository says that its URL may be ours, whatever its revision.
+func (o *object) ownershipOf(block manifest.Field, revisionKey string, given row) (ownership source.Ownership, isThisRepository bool) {
 	address := block.Get("repoURL").Text()
 	name := cmp.Or(source.ShownURL(o.Vars.Fill(address)), "its repoURL")
 	if chart := block.Get("chart").Text(); chart != "" {
@@ -25,7 +25,7 @@ func (o *object) ownershipOf(block manifest.Field, revisionKey string) (ownershi
 	byURL := o.ownershipOfURL(name, address)
 	isThisRepository = byURL.IsOurs() || byURL.IsUnknown
 	switch revision := o.Vars.Fill(block.Get(revisionKey).Text()); {
-	case !isThisRepository:
+	case !isThisRepository, given.unknown != nil && strings.Contains(revision, wildcard):
 	case isPinned(revision) || block.Get("tagPrefix").Text() != "":
 		return source.Another(name, "is pinned by its "+revisionKey), true
 	case manifest.IsPlaceholder(revision):
@@ -46,7 +46,7 @@ func (o *object) ownershipOfURL(name, address string) source.Ownership {
 
 // isPinned takes any other name for a branch, since the text cannot tell one from a tag.
 func isPinned(revision string) bool {
-	if revision == "" || revision == wildcard {
+	if revision == "" {
 		return false
 	}
 	_, err := semver.NewConstraint(revision)

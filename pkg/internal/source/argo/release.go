@@ -15,9 +15,9 @@ type release struct {
 	*origin
 	chart *chart.Chart
 	signs chart.Signs
-	// defaults are the chart's own values, or nil. layers are the values files, and last the inline values.
-	defaults *valuesLayer
-	layers   []*valuesLayer
+	// defaults are the chart's own values, or nil. layers are the values files and then the inline values, with inline the Application's own.
+	defaults, inline *valuesLayer
+	layers           []*valuesLayer
 	// parameters win over all of those.
 	parameters []parameter
 	// standing is its output as the values are, and bare that without what we keep in them.

@@ -58,9 +58,8 @@ func (s *set) applicationOf(t *template, given row) *application {
 		given.unknown = new(source.At(patch.Place(), "a templatePatch is not applied, so its Applications are not known"))
 	}
 	resource, err := t.render(given)
-	switch {
-	case errors.Is(err, render.ErrUnrepeatable):
-		at, cause := manifest.Locate(err)
+	switch at, cause := manifest.Locate(err); {
+	case errors.Is(cause, render.ErrUnrepeatable):
 		given.unknown = new(source.At(at, "%v, so its Applications are not known", cause))
 	case err != nil:
 		s.FailOn(err)

@@ -115,7 +115,8 @@ func (t *template) render(given row) (*manifest.Resource, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := f.fill(metadata); err != nil && !errors.Is(err, render.ErrUnrepeatable) { // no label changes a node
+	_, err = f.fill(metadata)
+	if _, cause := manifest.Locate(err); cause != nil && !errors.Is(cause, render.ErrUnrepeatable) { // no label changes a node
 		return nil, err
 	}
 	spec, err := f.fill(t.root.Get("spec"))

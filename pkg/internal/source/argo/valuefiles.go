@@ -87,7 +87,7 @@ func (o *origin) isLent(ref string, entry manifest.Field) bool {
 		o.Fail(entry.Place(), "one source must have the ref %s, and %d have", ref, len(lenders))
 		return false
 	}
-	ownership, _ := o.ownershipOf(lenders[0], "targetRevision")
+	ownership, _ := o.ownershipOf(lenders[0], "targetRevision", o.row)
 	if !ownership.IsOurs() {
 		o.Lack(source.ChangesNodes, source.Shared(entry.Place(), "its values are in the source %s, and %s", ref, ownership.Objection))
 	}

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"strconv"
-	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/chart"
@@ -53,7 +52,7 @@ func (r *release) readValues() {
 			r.layers = append(r.layers, layer)
 		}
 	}
-	r.layers = append(r.layers, r.inlineLayer())
+	r.readInlineValues()
 }
 
 // fileLayer gives nil for a file that does not parse.
@@ -73,49 +72,6 @@ func (r *release) fileLayer(path string) *valuesLayer {
 		l.take(valuesOf(l.documents), file.Text, r.Record)
 		return l
 	})
-}
-
-// inlineLayer has the valuesObject if there is one, and else the text. They never merge.
-func (r *release) inlineLayer() *valuesLayer {
-	objects, text := r.helm().get("valuesObject"), r.helm().get("values")
-	if objects == nil && text.field().IsString() {
-		l := r.layerIn(r.holderOf(helmType, "values"), r.Record.storeInText)
-		var err error
-		if l.documents, err = text.field().Embedded(); err != nil {
-			r.Fail(text.field().Place(), "these values are no YAML") // the parser may quote one
-		}
-		l.take(valuesOf(l.documents), []byte(text.text()), r.Record)
-		return l
-	}
-	l := r.layerIn(r.ownHolderOf(helmType, "valuesObject"), r.Record.storeInObject)
-	l.documents = objects
-	values := valuesOf(objects)
-	for _, override := range r.settings[1:].get(helmType, "valuesObject") {
-		dropNulls(values, override)
-	}
-	encoded, _ := json.Marshal(values) // they were decoded from JSON
-	l.take(values, encoded, r.Record)
-	l.hidesText = l.holdsOurs() && len(l.users) == 0 && strings.TrimSpace(text.text()) != ""
-	return l
-}
-
-func (r *release) layerIn(holder manifest.Target, open func(manifest.Target) (*valuesStore, error)) *valuesLayer {
-	l := &valuesLayer{name: nameOf(holder) + "/values", title: "the values in " + holder.Resource.File, isInline: true}
-	if l.obstacle = r.obstacleAt(holder); l.obstacle == nil {
-		l.store, l.obstacle = open(holder)
-	}
-	return l
-}
-
-// dropNulls removes the keys that an override file sets to null, as a merge patch does.
-func dropNulls(values chart.Values, override manifest.Field) {
-	for key, value := range override.Entries() {
-		if inner, isMap := values[key].(chart.Values); isMap {
-			dropNulls(inner, value)
-		} else if !value.Exists() && values[key] == nil {
-			delete(values, key)
-		}
-	}
 }
 
 // valuesOf merges documents. Helm refuses one that is no mapping.

@@ -74,7 +74,7 @@ func (r *release) place(e splice.Edit, users chart.Values, wanted map[*valuesLay
 // layerFor gives the last values file that only this Application uses, or else its inline values.
 // Helm replaces a list whole, so one on the way leaves no choice.
 func (r *release) layerFor(steps []string, users chart.Values) (*valuesLayer, error) {
-	isOwn := func(layer *valuesLayer) bool { return layer.isInline || !r.UseOf(layer.name).IsShared }
+	isOwn := func(layer *valuesLayer) bool { return !r.UseOf(layer.name).IsShared }
 	for end := range steps {
 		if _, isList := valueAt(users, steps[:end]).([]any); !isList {
 			continue
@@ -83,23 +83,25 @@ func (r *release) layerFor(steps []string, users chart.Values) (*valuesLayer, er
 			if valueAt(layer.users, steps[:end]) == nil {
 				continue
 			}
-			if !isOwn(layer) {
+			if !isOwn(layer) && layer != r.inline {
 				const shared = "its values-path is in the list %s of %s, which others use too; give it a key outside any list"
 				return nil, fmt.Errorf(shared, strings.Join(steps[:end], "."), layer.title)
 			}
 			return layer, layer.obstacle
 		}
 	}
-	inline := r.layers[len(r.layers)-1]
-	for _, layer := range slices.Backward(r.layers) {
-		if layer != inline && layer.store != nil && isOwn(layer) {
+	firstInline := slices.Index(r.layers, r.inline)
+	files := slices.Clone(r.layers[:firstInline])
+	slices.Reverse(files)
+	for _, layer := range append(files, r.layers[firstInline:]...) {
+		if layer.store != nil && isOwn(layer) {
 			return layer, nil
 		}
 	}
-	if inline.obstacle != nil {
-		return nil, fmt.Errorf("it has no values file of its own, and %w", inline.obstacle)
+	if r.inline.obstacle != nil {
+		return nil, fmt.Errorf("it has no values file of its own, and %w", r.inline.obstacle)
 	}
-	return inline, nil
+	return r.inline, nil
 }
 
 var keyPattern = source.Pattern(`(?:\\.|[^.\[\]\\])+`)

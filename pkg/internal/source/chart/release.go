@@ -34,7 +34,10 @@ const SetFile = "--set-file"
 
 // Job runs helm template, with no cluster and no plugins.
 func (r Release) Job() Job {
-	job := Job{Chart: r.Chart, Values: append(slices.Clip(r.Files), r.Values), Run: r.template}
+	job := Job{Chart: r.Chart, Values: r.Files, Run: r.template}
+	if r.Values != nil {
+		job.Values = append(slices.Clip(r.Files), r.Values)
+	}
 	job.Settings = fmt.Sprintf("%q %q %q %q", r.Name, r.Namespace, r.Flags, r.Settings)
 	var texts []string
 	for _, setting := range r.Settings {

@@ -11,7 +11,7 @@ import (
 // diffOf appends to the list l of the first document.
 func diffOf(t *testing.T, input string) string {
 	t.Helper()
-	file, err := manifest.Parse("f", []byte(input))
+	file, err := manifest.Parse("kustomization.yaml", []byte(input))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,6 +40,9 @@ func TestADiffShowsNoSecret(t *testing.T) {
 		"a substitution":    list + "postBuild:\n  substitute:\n    a: horse\n",
 		"a release":         "kind: HelmRelease\nspec:\n  values:\n    a: {b: horse}\n" + list,
 		"a chart":           "helmCharts:\n- valuesInline:\n    a: horse\n" + list,
+		"an Application":    "helm:\n  values: 'a: horse'\n  parameters: [{value: horse}]\n" + list,
+		"its valuesObject":  list + "helm:\n  valuesObject: {a: horse, b: {capa-annotator.io/managed: v1}}\n",
+		"a URL with a user": list + "repoURL: https://me:horse@example.com/a\n",
 		"a merge patch":     "patches:\n- patch: |\n    kind: Secret\n    data:\n      a: horse\n" + list,
 		"a JSON patch":      "patches:\n- target: {kind: Secret}\n  patch: |\n    - op: add\n      value: horse\n" + list,
 		"comments":          list + "stringData:\n  # a: horse\n  a: b # horse\n",
@@ -68,7 +71,7 @@ func TestADiffOfAWholeFileShowsNoSecret(t *testing.T) {
 }
 
 func TestADiffHidesNothingElse(t *testing.T) {
-	const want = "--- a/f\n+++ b/f\n@@ -1,6 +1,7 @@\n data: {a: b}\n l:\n - a\n+- ours\n stringData:\n   (hidden)\n z: 1\n"
+	const want = "--- a/kustomization.yaml\n+++ b/kustomization.yaml\n@@ -1,6 +1,7 @@\n data: {a: b}\n l:\n - a\n+- ours\n stringData:\n   (hidden)\n z: 1\n"
 	if got := diffOf(t, "data: {a: b}\nl:\n- a\nstringData:\n  a: horse\nz: 1\n"); got != want {
 		t.Errorf("got\n%s", got)
 	}
