@@ -90,8 +90,18 @@ func (b *Bundle) besideRoots(ref Ref, own *part, plain *set) *set {
 	case -1:
 		return built
 	}
+	if b.offers[ref.offered()].serveNamesakes(built, ref.At.Resource()) {
+		return plain
+	}
 	both := &set{members: slices.Concat(plain.members, built.members)}
 	return b.offers[ref.offered()].answer(both)
+}
+
+// serveNamesakes reports whether the root of each of some offers has a referrer of its own by this name, which the offer is for.
+func (o *offers) serveNamesakes(built *set, from *manifest.Resource) bool {
+	return !slices.ContainsFunc(o.all, func(candidate offer) bool {
+		return slices.Contains(built.members, candidate.Resource) && !candidate.unit.hasNamesakeOf(from)
+	})
 }
 
 func (ref Ref) offered() offered { return offered{groupKind: ref.groupKind(), name: ref.Name} }
@@ -99,7 +109,7 @@ func (ref Ref) offered() offered { return offered{groupKind: ref.groupKind(), na
 func (o *offers) nearest(ref Ref, own *part) (nearest []offer) {
 	var best rank
 	for _, candidate := range o.all {
-		mayTake := func(root *part) bool { return !candidate.isKeptFrom(ref, root) }
+		mayTake := func(root *part) bool { return !o.keepsFrom(candidate, ref, root) }
 		if candidate.unit == own || !candidate.isInReach(ref) || own.roots != nil && !slices.ContainsFunc(own.roots, mayTake) {
 			continue
 		}
@@ -118,23 +128,24 @@ func (o offer) isInReach(ref Ref) bool {
 	return o.MayBeIn(ref.wantedNamespace()) || !ref.CrossesNamespaces && o.Namespace == ref.At.Resource().Namespace
 }
 
-// isKeptFrom reports whether a root's template cannot be this one, so that taking it would hide a fault.
-func (o offer) isKeptFrom(ref Ref, own *part) bool {
+// keepsFrom reports whether a root's template cannot be one offer, so that taking it would hide a fault.
+func (o *offers) keepsFrom(candidate offer, ref Ref, own *part) bool {
 	switch {
 	case ref.isShared():
 		return false
 	case own.AnnotatesItself:
 		return true // the function would fail the build for want of it
-	case own.SharesClusterWith(o.unit.Unit):
+	case own.SharesClusterWith(candidate.unit.Unit):
 		return false
 	case own.HidesResources():
 		return true // its own may be in what was left out
-	case o.unit.Root == nil:
-		return o.isUnlistedIn(own)
+	case candidate.unit.Root == nil:
+		isLeftOut := func(other offer) bool { return other.unit.Root == nil && other.isUnlistedIn(own) }
+		return slices.ContainsFunc(o.all, isLeftOut) // that is the one that was meant, and no other file stands in for it
 	}
-	ours, theirs := own.Ancestor(), o.unit.Ancestor()
+	ours, theirs := own.Ancestor(), candidate.unit.Ancestor()
 	inAnotherCluster := ours != theirs && ours.IsBootstrap() && theirs.IsBootstrap()
-	return inAnotherCluster || o.isInAnotherVersionOf(own, ref.At.Resource())
+	return inAnotherCluster || candidate.isInAnotherVersionOf(own, ref.At.Resource())
 }
 
 // isUnlistedIn reports whether a file that no root deploys lies in a root's own folders.
@@ -149,6 +160,10 @@ func (o offer) isInAnotherVersionOf(root *part, from *manifest.Resource) bool {
 	if o.unit.originals[originalOf(from)] || root.originals[originalOf(o.Resource)] {
 		return true
 	}
-	namesakes := o.unit.index[groupKind{group: from.Group, kind: from.Kind}].where(currentName, from.Name)
+	return o.unit.hasNamesakeOf(from)
+}
+
+func (p *part) hasNamesakeOf(from *manifest.Resource) bool {
+	namesakes := p.index[groupKind{group: from.Group, kind: from.Kind}].where(currentName, from.Name)
 	return slices.ContainsFunc(namesakes.all(), func(r *manifest.Resource) bool { return r.MayBeIn(from.Namespace) })
 }

@@ -11,6 +11,8 @@ type rank struct {
 	// inOwnRoot is for a referrer whose root could not be built here, and whose files are read as they stand.
 	inOwnRoot                                   bool
 	underSameDeployer, isBuilt, inSameNamespace bool
+	// inSameCluster tells apart the roots that one deployer sends to several.
+	inSameCluster bool
 	// folders and files count the scopes that the two units share, and the two resources.
 	folders, files int
 }
@@ -22,6 +24,7 @@ func (o offer) rankFor(ref Ref, own *part) rank {
 		underSameDeployer: o.unit.Ancestor() == own.Ancestor(),
 		isBuilt:           o.unit.Root != nil,
 		inSameNamespace:   o.Namespace == ref.wantedNamespace(),
+		inSameCluster:     o.unit.Destination == own.Destination,
 		folders:           manifest.Nearness(homeOf(o.unit, o.Resource), homeOf(own, from)),
 		files:             manifest.Nearness(o.File, from.File),
 	}
@@ -33,6 +36,7 @@ func (r rank) compare(other rank) int {
 		prefer(r.underSameDeployer, other.underSameDeployer),
 		prefer(r.isBuilt, other.isBuilt),
 		prefer(r.inSameNamespace, other.inSameNamespace),
+		prefer(r.inSameCluster, other.inSameCluster),
 		cmp.Compare(r.folders, other.folders),
 		cmp.Compare(r.files, other.files),
 	)
