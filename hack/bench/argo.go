@@ -91,7 +91,7 @@ func setOfValues(count int) files {
 	delete(all, "base/kustomization.yaml")
 	all["set.yaml"] = fmt.Sprintf(argoSet, argoValues)
 	all["base/Chart.yaml"] = "apiVersion: v2\nname: cluster\nversion: 1.0.0\n"
-	parts := strings.Split(strings.NewReplacer("NAME", "demo", "TYPE1", "{{ .Values.type }}", "TYPE2", "c5.large").Replace(cluster), "  annotations:\n")
+	parts := strings.Split(strings.NewReplacer("NAME", "demo", "TYPE1", "{{ .Values.type }}", "TYPE2", "c5.large", "{{ ds.", `{{ "{{" }} ds.`).Replace(cluster), "  annotations:\n")
 	for i, part := range parts[1:] {
 		parts[0] += fmt.Sprintf(valuesPath, fmt.Sprint("g", i)) + part
 	}
