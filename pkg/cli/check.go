@@ -56,7 +56,7 @@ func (o *outcome) diff() (all []byte) {
 		all = append(all, diff...)
 	}
 	for _, file := range o.Files {
-		all = append(all, splice.DiffWhole(file.Path, file.Was, file.Content)...)
+		all = append(all, splice.DiffWhole(file.Path, file.Was, file.Content, file.HoldsValues)...)
 	}
 	return all
 }

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/fleet"
@@ -102,8 +101,6 @@ func (s *site) isIncomplete() bool {
 	return s.Source.MayHideGroups() || slices.ContainsFunc(s.changes, isUnseen)
 }
 
-var errConflict = fmt.Errorf("%w, and need different patches; give each a copy of its own", source.ErrShared)
-
 // refuseConflicts leaves a host as it is if the roots that share it need different patches.
 func (p *plan) refuseConflicts() {
 	firstOf := map[string]*site{}
@@ -118,7 +115,7 @@ func (p *plan) refuseConflicts() {
 	}
 	for _, s := range p.sites {
 		if differs[s.Source.Host] && !s.isLeft {
-			s.patch.Obstacle = errConflict
+			s.patch.Obstacle = source.ErrOtherPatches
 			s.isLeft = true
 		}
 	}

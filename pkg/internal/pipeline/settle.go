@@ -78,7 +78,7 @@ func (p *plan) settlePatch(s *site) (isStored bool) {
 		const advice = "its generated patch gives the right figures, but in another form than capa-annotator annotate -w would write"
 		p.say(nil, finding.AnnotationStale.At(u.Place, advice).With(finding.Harmless))
 	case p.Mode == CheckStale:
-		p.say(nil, finding.AnnotationStale.At(u.Place, staleAdvice, "its generated patch"))
+		p.say(nil, finding.AnnotationStale.At(u.Place, staleAdvice, s.patchTitle()))
 		return true
 	case contradicts(s.edits) && u.StalePatch == nil:
 		p.warnOfOverlay(s, s.edits, "run capa-annotator annotate -w, which keeps a patch for it")
@@ -177,7 +177,7 @@ func (p *plan) tellOfObstacle(s *site) {
 	case s.isLayer && isNotOurs: // what draws on it takes the patch
 	case s.worksAsItStands():
 	case isBarred && s.lacksNode() && undone(s.edits, s.standing()) == nil: // that has its finding
-	case errors.Is(why, errIncomplete), errors.Is(why, source.ErrShared) && len(s.edits) == 0:
+	case errors.Is(why, errIncomplete), errors.As(why, new(source.SharedError)) && len(s.edits) == 0:
 		if wrong := s.standingWrong(); wrong != nil {
 			p.warnOfOverlay(s, wrong, "no patch can be written: "+why.Error())
 		}
@@ -210,7 +210,10 @@ func (p *plan) warnOfOverlay(s *site, edits []splice.Edit, advice string) {
 	for _, e := range edits {
 		names = append(names, e.Resource.String())
 	}
-	const differs = "this root builds another node than the files describe, for %s; %s"
+	differs := "this root builds another node than the files describe, for %s; %s"
+	if s.patch.Title != "" {
+		differs = "it lacks the right annotations for %s; %s"
+	}
 	p.say(s.Source, finding.OverlayChanges.At(s.Source.Place, differs, finding.Aside(text.Some(slices.Compact(names), 3)), advice))
 }
 

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
@@ -10,11 +11,11 @@ import (
 // store is a place in a file that several sites may draw on, with a share for each. One that is left has its present share.
 type store struct {
 	shares []source.Share
-	// open are the sites that get a new patch.
-	open []*site
+	// open are the sites that get a new patch, and changing those of them that want something else here than they have.
+	open, changing []*site
 }
 
-// joinShares gives each site the writes to the places that it draws on. If one cannot serve all of its sites, they are left.
+// joinShares gives each site the writes to the places that it draws on. If one cannot serve all of its sites, some are left.
 // That changes their shares of other places, so it starts again.
 func (p *plan) joinShares() {
 	for again := true; again; {
@@ -47,6 +48,9 @@ func (p *plan) sharedStores() (stores []*store) {
 			if !s.isLeft {
 				at.open = append(at.open, s)
 			}
+			if !s.isLeft && share.Changes() {
+				at.changing = append(at.changing, s)
+			}
 		}
 	}
 	return stores
@@ -58,10 +62,7 @@ func (at *store) join() (isServed bool) {
 	}
 	writes, err := at.shares[0].Join(at.shares)
 	if err != nil {
-		for _, s := range at.open {
-			s.patch.Obstacle = cmp.Or(s.patch.Obstacle, err)
-			s.isLeft = true
-		}
+		at.refuse(err)
 		return false
 	}
 	if !writes.IsEmpty() {
@@ -70,6 +71,21 @@ func (at *store) join() (isServed bool) {
 		}
 	}
 	return true
+}
+
+// refuse spares the sites that want nothing new here, if any other does.
+func (at *store) refuse(why error) {
+	sites := at.changing
+	if sites == nil {
+		sites = at.open
+	}
+	for _, s := range sites {
+		s.patch.Obstacle = why
+		if errors.As(why, new(source.SharedError)) {
+			s.patch.Obstacle = cmp.Or(s.patch.IfShared, why)
+		}
+		s.isLeft = true
+	}
 }
 
 // concerned gives the sites that need a patch or have one. If there is none, the writes remove that of a root which is gone.

@@ -123,4 +123,6 @@ func (s *site) writes() source.Writes {
 	return writesOf([]*site{s})
 }
 
+func (s *site) patchTitle() string { return cmp.Or(s.patch.Title, "its generated patch") }
+
 func (s *site) isSlow() bool { return s.Source.IsSlow() }

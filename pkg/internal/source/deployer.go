@@ -65,7 +65,7 @@ type Outline struct {
 	Host string
 	// Shares are its parts, as they stand, of the places that it may have in common with other roots.
 	Shares []Share
-	// Values has the path of each values file of its charts, and the name of any other place that they take values from.
+	// Values names the places that may take annotations for it alone, if no other root has them, such as a chart's values files.
 	Values []string
 	// RunsHelm says that each of its builds may.
 	RunsHelm bool
@@ -81,7 +81,7 @@ type Outline struct {
 	Generates []string
 	// MakesAny says that it may deploy a ConfigMap of any name.
 	MakesAny bool
-	// Guesses are the folders that a deployer's resource may name, in a file of it that cannot be read.
+	// Guesses are the folders that a deployer's resource may name, in a file of it that cannot be read, or a chart that is not rendered.
 	Guesses []string
 	// Foreseen are the faults that are known without a build.
 	Foreseen Faults

@@ -28,6 +28,9 @@ func spreadDoubts(roots []*Unit, manifests []*manifest.File) {
 		if u.FailsForGaps {
 			u.findHiddenPatch()
 		}
+		if !u.IsBuilt && u.Failure == nil && u.mayDeployGroups(roots, manifests) {
+			u.noteHiddenGroups()
+		}
 		if u.Failure != nil {
 			u.MentionsGroups = u.MentionsGroups || u.mayDeployGroups(roots, manifests)
 			for _, file := range u.Files {
@@ -59,8 +62,21 @@ func spreadDoubts(roots []*Unit, manifests []*manifest.File) {
 // mayDeployGroups goes by the unit's guesses. What a broken declaration names is left to be a root, or plain files.
 func (u *Unit) mayDeployGroups(roots []*Unit, manifests []*manifest.File) bool {
 	isGuessed := func(path string) bool { return holderOf(u.Guesses, path) != "" }
-	return u.Guesses != nil && (slices.ContainsFunc(roots, func(root *Unit) bool { return isGuessed(root.Home) && root.ShowsGroups() }) ||
-		slices.ContainsFunc(manifests, func(file *manifest.File) bool { return isGuessed(file.Path) && FileShowsGroups(file) }))
+	isRootOfGroups := func(root *Unit) bool {
+		return root != u && (isGuessed(root.Home) || slices.ContainsFunc(root.Covers, isGuessed)) && root.ShowsGroups()
+	}
+	isFileOfGroups := func(file *manifest.File) bool { return isGuessed(file.Path) && FileShowsGroups(file) }
+	return u.Guesses != nil && (slices.ContainsFunc(roots, isRootOfGroups) || slices.ContainsFunc(manifests, isFileOfGroups))
+}
+
+// noteHiddenGroups is for a root that is not built, and would lead to others that have node groups.
+func (u *Unit) noteHiddenGroups() {
+	u.Gaps = slices.Clone(u.Gaps)
+	for i := range u.Gaps {
+		if gap := &u.Gaps[i]; gap.Effect == HidesOthers || gap.Effect == HidesResources {
+			gap.Effect, gap.MayHoldGroups = HidesResources, true
+		}
+	}
 }
 
 // inheritFrom takes the gaps for which the unit's declaration may be another, may lack a value, or may never be applied.

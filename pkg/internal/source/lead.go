@@ -109,7 +109,7 @@ func (g *graph) findRoots(l *lead) {
 		l.rulings = append(l.rulings, first)
 		return first.Ownership
 	}
-	l.UseOf = g.rounds.useOf
+	l.UseOf = g.useOf
 	for _, deployer := range g.Deployers {
 		for _, root := range deployer.Roots(l.Declaration) {
 			l.units = append(l.units, g.newUnit(root, l))

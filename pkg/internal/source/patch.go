@@ -33,8 +33,10 @@ type Patch struct {
 	Shares []Share
 	// Refusals are the edits that it cannot make, though it makes the rest.
 	Refusals []Refusal
-	// IfUndone is the reason to give if a build with the patch does not show an edit. It may be nil.
-	IfUndone error
+	// IfUndone is the reason to give if a build with the patch does not show an edit, and IfShared that if a share cannot be served.
+	// Title names a patch that is no kustomize patch. Each may be empty.
+	IfUndone, IfShared error
+	Title              string
 }
 
 // Changes reports whether storing the patch would change what the root has.
@@ -58,6 +60,9 @@ type Part struct {
 	Text   string
 	Target Selector
 }
+
+// IsJSONPatch reports whether it is a list of operations, and not a merge.
+func (p Part) IsJSONPatch() bool { return strings.HasPrefix(p.Text, Marker+"- ") }
 
 // Selector is a patch's target. Name and Namespace are regular expressions.
 type Selector struct {

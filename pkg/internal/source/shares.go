@@ -1,7 +1,5 @@
 package source
 
-import "errors"
-
 // Share is what one root wants of a place in a file that other roots may draw on too.
 type Share interface {
 	// Store is the same for all shares of one place.
@@ -12,8 +10,13 @@ type Share interface {
 	Join(all []Share) (Writes, error)
 }
 
-// ErrShared is among the causes of any error for a place whose roots cannot all be served.
-var ErrShared = errors.New("several clusters or overlays share this object")
+// SharedError is the error for a place whose roots cannot all be served.
+type SharedError string
+
+func (e SharedError) Error() string { return string(e) }
+
+// ErrOtherPatches is that error for a list of patches.
+const ErrOtherPatches SharedError = "several clusters or overlays share this object, and need different patches; give each a copy of its own"
 
 // Use is how the roots use one source of values.
 type Use struct {

@@ -27,6 +27,7 @@ type Tree struct {
 	found      map[string]*manifest.File
 	files      parallel.Memo[string, parsedFile]
 	submodules parallel.Memo[string, bool]
+	reserved   reservations
 	// staged has what is read in the place of a file, or nil for one that is removed.
 	// stagedIn has the folders in which whole files are.
 	staged   map[string][]byte

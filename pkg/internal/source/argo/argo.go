@@ -5,7 +5,6 @@ package argo
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/parallel"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
@@ -70,8 +69,8 @@ func (o *object) written(steps ...string) manifest.Target {
 func (o *object) obstacleAt(block manifest.Target) error {
 	file := block.Resource.Source
 	switch {
-	case file != nil && file.Path == "" && filepath.Base(filepath.Dir(block.Resource.File)) == "templates":
-		return fmt.Errorf("the chart's template %s makes this Application; move what changes the node into a file of its own", block.Resource.File)
+	case block.Resource.Template != "" && file.Path == "":
+		return fmt.Errorf("the chart's template %s makes this Application, so nothing can be kept in it", block.Resource.File)
 	case !o.tree().IsInput(file):
 		return o.tree().Unreached(file, block.Resource.File)
 	case !block.Exists() || !block.Field().IsMap():

@@ -15,8 +15,6 @@ import (
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"helm": fleettest.FakeHelm}) }
 
-var expect = fleettest.Expect
-
 const url = "https://git.example.com/fleet"
 
 var options = input.Options{Options: deployers.Options{Helm: true}, RepositoryURLs: []string{url}}

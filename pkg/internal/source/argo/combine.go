@@ -24,9 +24,7 @@ func (s *set) matrixRows(matrix manifest.Field, depth int) (rows []row, err erro
 	for i := 0; err == nil && i < len(outer); i++ {
 		var inner []row
 		inner, err = s.rowsOf(generators[1], outer[i], depth)
-		if len(rows)+len(inner) > mostRows {
-			return unknownRows(source.At(matrix.Place(), "this matrix gives more than %d Applications, so none is read", mostRows)), nil
-		}
+
 		for _, each := range inner {
 			if key := clash(outer[i].params, each.params); key != "" && !s.dialect.isGo() && outer[i].unknown == nil {
 				return nil, errorAt(matrix, "both generators give %s; for git generators, set pathParamPrefix", key)

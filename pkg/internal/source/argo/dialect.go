@@ -14,9 +14,6 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/syntax"
 )
 
-// wildcard stands in a guess for what a generator would have given.
-const wildcard = "*"
-
 // dialect fills in the {{ … }} of one set.
 type dialect struct {
 	file string

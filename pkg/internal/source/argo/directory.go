@@ -13,7 +13,6 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/kustomize"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/splice"
 )
 
 // directory is a source whose files are deployed as they stand.
@@ -129,7 +128,7 @@ func (d *directory) addManifests(file *manifest.File, folder string) {
 		return
 	}
 	const advice = "list the file in directory.exclude"
-	documents := slices.DeleteFunc(file.Documents(), func(document manifest.Field) bool { return !document.Exists() })
+	documents := documentsIn(file)
 	isNoResource := func(document manifest.Field) bool { return document.Resource().Kind == "" || file.Templated }
 	switch i := slices.IndexFunc(documents, isNoResource); {
 	case i == 0 && !resemblesResource(file.Text):
@@ -144,45 +143,8 @@ func (d *directory) addManifests(file *manifest.File, folder string) {
 	}
 	d.outline.MentionsGroups = d.outline.MentionsGroups || source.FileShowsGroups(file)
 	d.outline.Files = append(d.outline.Files, file)
+	d.outline.Values = append(d.outline.Values, file.Path)
 }
 
 func (d *directory) Outline() source.Outline { return d.outline }
 func (*directory) Layers() []source.Root     { return nil }
-
-func (d *directory) Build(draft *source.Draft) source.Output {
-	built := source.Output{Draft: draft, Faults: d.Faults, Reads: d.reads}
-	for _, file := range d.outline.Files {
-		resources, err := asDrafted(file, draft.Edits[file])
-		if err != nil {
-			built.FailOn(err)
-		}
-		built.Resources = append(built.Resources, resources...)
-	}
-	built.IsBuilt = built.Failure == nil
-	return built
-}
-
-// asDrafted gives copies of a file's resources, with some edits made.
-func asDrafted(file *manifest.File, edits []splice.Edit) (resources []*manifest.Resource, err error) {
-	drafted := file
-	if edits != nil {
-		edited, _ := splice.Apply(file, edits) // at worst the file as it is
-		if drafted, err = manifest.Parse(file.Name, edited.Text()); err != nil {
-			return nil, err
-		}
-	}
-	for i, original := range file.Resources {
-		built, err := original.Built(drafted.Resources[i].Root().JSON(), func([]string, string) manifest.Field { return manifest.Field{} })
-		if err != nil {
-			return nil, err
-		}
-		resources = append(resources, built)
-	}
-	return resources, nil
-}
-
-var errPlainFiles = errors.New("a directory source takes no patch, and its file cannot hold what this Application needs; give the folder a kustomization")
-
-func (*directory) Patch(_ source.Output, edits []splice.Edit) source.Patch {
-	return refusing(edits, errPlainFiles)
-}

@@ -15,8 +15,8 @@ func (o *origin) editSettings(spec *types.Kustomization, settings setting) {
 		if !isNumber {
 			o.Fail(entry.field().Place(), "the count of replicas is no whole number")
 		}
-		others := slices.DeleteFunc(slices.Clone(spec.Replicas), func(r types.Replica) bool { return r.Name == name })
-		spec.Replicas = append(others, types.Replica{Name: name, Count: int64(count)})
+		spec.Replicas = slices.DeleteFunc(slices.Clone(spec.Replicas), func(r types.Replica) bool { return r.Name == name })
+		spec.Replicas = append(spec.Replicas, types.Replica{Name: name, Count: int64(count)})
 	}
 	if labels := settings.get("commonLabels"); len(labels.textMap()) > 0 {
 		o.addLabels(spec, labels, settings)

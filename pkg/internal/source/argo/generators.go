@@ -8,11 +8,14 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/syntax"
 )
 
-// mostRows bounds a set, since a matrix multiplies.
-const mostRows = 20_000
+// mostRows bounds all that a set's generators give, at any depth and before any selector, since a matrix multiplies.
+const mostRows = 50_000
 
 // rowsOf runs one entry of a list of generators, at some depth. outer is the row of a matrix's first, for its second.
 func (s *set) rowsOf(written manifest.Field, outer row, depth int) (selected []row, err error) {
+	if s.rowCount++; s.rowCount > mostRows {
+		return nil, nil
+	}
 	checkFields(&s.Faults, written, generatorKind, "a generator")
 	generator, err := s.interpolated(written, outer)
 	if err != nil {
@@ -28,6 +31,7 @@ func (s *set) rowsOf(written manifest.Field, outer row, depth int) (selected []r
 		if err != nil {
 			return nil, err
 		}
+		s.rowCount += len(rows)
 		for _, each := range rows {
 			isSelected, err := each.isSelected(written.Get("selector"))
 			if err != nil {

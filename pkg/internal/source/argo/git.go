@@ -28,7 +28,7 @@ func (s *set) gitRows(git manifest.Field, outer row) (rows []row, err error) {
 	start, _, _ := strings.Cut(slices.Concat(folders, files)[0].Get("path").Text(), "*")
 	tracked := s.listingOf(s.tree().TopFor(s.Resource.InFile().File, path.Dir(start)))
 	if len(folders) > 0 {
-		for _, folder := range chosen(tracked.folders, folders, matchesFolder) {
+		for _, folder := range those(tracked.folders, chooser(folders, matchesFolder)) {
 			rows = append(rows, row{params: s.pathParams(git, folder, "")})
 		}
 	} else if rows, err = s.fileRows(git, tracked); err != nil {
@@ -43,34 +43,33 @@ func (s *set) gitRows(git manifest.Field, outer row) (rows []row, err error) {
 	return rows, nil
 }
 
-// chosen gives the names that an entry matches. An entry that excludes wins, wherever it stands.
-func chosen(names []string, entries []manifest.Field, matcherOf func(pattern string) func(name string) bool) []string {
+// chooser gives the test of whether an entry matches a name. One that excludes wins, wherever it stands.
+func chooser(entries []manifest.Field, matcherOf func(pattern string) func(name string) bool) func(string) bool {
 	var including, excluding []func(string) bool
 	for _, entry := range entries {
 		if excludes, _ := entry.Get("exclude").Bool(); excludes {
 			excluding = append(excluding, matcherOf(entry.Get("path").Text()))
 		} else {
-			including = append(including, matcherOf(entry.Get("path").Text()))
+			including = append(including, matcherOf(strings.ReplaceAll(entry.Get("path").Text(), wildcard, "*")))
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+	return func(name string) bool {
 		matches := func(matcher func(string) bool) bool { return matcher(name) }
-		return !slices.ContainsFunc(including, matches) || slices.ContainsFunc(excluding, matches)
-	})
+		return slices.ContainsFunc(including, matches) && !slices.ContainsFunc(excluding, matches)
+	}
 }
 
 func (s *set) fileRows(git manifest.Field, tracked *listing) (rows []row, err error) {
-	for _, name := range chosen(tracked.files, git.Get("files").Items(), matchesFile) {
+	entries := git.Get("files")
+	isChosen := chooser(entries.Items(), matchesFile)
+	s.collect(tracked.top, string(entries.JSON()), entries, isChosen)
+	for _, name := range those(tracked.files, isChosen) {
 		at := s.tree().Real(filepath.Join(tracked.top, name))
 		file, err := s.tree().Parse(at)
 		if err != nil {
 			return nil, err
 		}
-		blocks := append(file.Documents(), manifest.Field{})[:1]
-		if blocks[0].IsList() {
-			blocks = blocks[0].Items()
-		}
-		for _, block := range blocks {
+		for _, block := range blocksIn(file) {
 			each, err := rowIn(block)
 			if err != nil {
 				return nil, err
@@ -84,6 +83,18 @@ func (s *set) fileRows(git manifest.Field, tracked *listing) (rows []row, err er
 		}
 	}
 	return rows, nil
+}
+
+// blocksIn gives a block for each row. A file that is empty is one row.
+func blocksIn(file *manifest.File) []manifest.Field {
+	documents := file.Documents()
+	switch {
+	case len(documents) == 0:
+		return []manifest.Field{{}}
+	case documents[0].IsList():
+		return documents[0].Items()
+	}
+	return documents[:1]
 }
 
 // pathParams takes "" for the file of a row that is a folder's.

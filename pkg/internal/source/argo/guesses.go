@@ -2,6 +2,7 @@ package argo
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
@@ -27,7 +28,13 @@ func (s *set) unseenRoots(guesses []*application) (roots []source.Root) {
 func (s *set) unseenRoot(cause source.Problem, guesses []*application) source.Root {
 	gap := source.Gap{Problem: cause}
 	var parts []source.Root
+	isTried := map[string]bool{}
 	for _, a := range guesses {
+		text := string(a.resource.Root().JSON())
+		if isTried[text] {
+			continue
+		}
+		isTried[text] = true
 		for _, part := range a.root().parts {
 			parts = append(parts, part)
 			outline := part.Outline()
@@ -39,6 +46,7 @@ func (s *set) unseenRoot(cause source.Problem, guesses []*application) source.Ro
 	}
 	r := newOpaque(parts, gap)
 	r.outline.Name, r.outline.Place = s.Resource.String(), s.Resource.Root().Place()
+	r.outline.Values = append(r.outline.Values, s.filesInPatch()...)
 	r.outline.Host = nameOf(s.written()) + cause.Reason
 	if s.Failure != nil && cause == *s.Failure {
 		r.output.Faults = source.Faults{Failure: s.Failure}
@@ -48,7 +56,7 @@ func (s *set) unseenRoot(cause source.Problem, guesses []*application) source.Ro
 
 // mayChangeNodes reports whether a part's nodes may be others than those of its files, which are judged by themselves.
 func (s *set) mayChangeNodes(part source.Root) bool {
-	if source.HasAny([]byte(s.spec().Get("templatePatch").Text()), "source") {
+	if s.patchesSources() {
 		return true
 	}
 	switch part := part.(type) {
@@ -56,8 +64,26 @@ func (s *set) mayChangeNodes(part source.Root) bool {
 		return false
 	case *kustomization:
 		settings := part.origin.settings.get(kustomizeType)
-		isUsers := func(entry manifest.Field) bool { return !source.IsGeneratedInline(entry) }
-		return settings.get("components").field().Len() > 0 || slices.ContainsFunc(settings.get("patches").field().Items(), isUsers)
+		mayChange := func(entry manifest.Field) bool {
+			isElsewhere := entry.Get("path").Exists() || entry.Contains(func(text string) bool { return strings.TrimSpace(text) == wildcard })
+			return !source.IsGeneratedInline(entry) && (isElsewhere || source.MayChangeNodes(string(entry.JSON())))
+		}
+		return settings.get("components").field().Len() > 0 || slices.ContainsFunc(settings.get("patches").field().Items(), mayChange)
 	}
 	return true
+}
+
+func (s *set) patchesSources() bool {
+	return strings.Contains(s.spec().Get("templatePatch").Text(), "source")
+}
+
+var fileName = source.Pattern(`(?:\$[\w-]+)?([\w./*` + wildcard + `-]+\.(?:ya?ml|json))\b`)
+
+// filesInPatch gives the values files that a templatePatch may add.
+func (s *set) filesInPatch() (paths []string) {
+	patch := action().ReplaceAllString(s.spec().Get("templatePatch").Text(), wildcard)
+	for _, match := range fileName().FindAllStringSubmatch(patch, -1) {
+		paths = append(paths, s.filesLike(s.tree().TopFor(s.Resource.InFile().File, "."), match[1])...)
+	}
+	return paths
 }

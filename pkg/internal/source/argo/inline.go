@@ -55,7 +55,7 @@ func (r *release) readObjects() {
 }
 
 func (r *release) layerIn(holder manifest.Target, open func(manifest.Target) (*valuesStore, error)) *valuesLayer {
-	l := &valuesLayer{name: nameOf(holder) + "/values", title: "the values in " + holder.Resource.File, isInline: true}
+	l := &valuesLayer{name: nameOf(holder) + "/values", title: holder.Resource.File}
 	if l.obstacle = r.obstacleAt(holder); l.obstacle == nil {
 		l.store, l.obstacle = open(holder)
 	}

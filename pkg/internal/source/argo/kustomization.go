@@ -23,8 +23,7 @@ type kustomization struct {
 
 func (o *origin) kustomization() source.Root {
 	if kustomize.FileIn(o.tree(), o.folder) == "" {
-		o.Fail(o.field.Get("path").Place(), "its path has no kustomization; add one, or remove the source's kustomize or plugin")
-		return source.Unseen(source.Outline{MentionsGroups: o.showsGroups() || o.wholeFolder().outline.MentionsGroups}, o.Faults)
+		return o.lacking("kustomization", "kustomize or plugin")
 	}
 	k := &kustomization{origin: o, list: o.patchListIn(o.holderOf(kustomizeType, "patches"))}
 	if own := o.ownHolderOf(kustomizeType, "patches"); own.Resource != k.list.source.Resource {
@@ -40,6 +39,7 @@ func (o *origin) kustomization() source.Root {
 	})
 	top.Edit(func(spec *types.Kustomization) { o.editSettings(spec, settings) })
 	k.addPatches(top, settings.get("patches"))
+	o.checkInheritance(settings.get("patches"))
 	top.AddComponents(slices.DeleteFunc(o.components(settings), top.HasComponent))
 	k.Retrace = o.retrace
 	k.Include(o.Faults)

@@ -70,11 +70,13 @@ func (r *release) keptAlive() (kept []*manifest.Resource) {
 	return kept
 }
 
-// areTypeless reports whether each group among some resources has a machine template among them with no instance type.
+// areTypeless reports whether each group among some resources has a template or a pool among them with no instance type.
 func areTypeless(resources []*manifest.Resource) bool {
 	isTypeless := map[string]bool{}
 	for _, r := range resources {
-		if r.Kind == "AWSMachineTemplate" && r.Spec().Get("instanceType").Text() == "" {
+		given := r.Spec().Get("instanceType").Text() + r.Get("spec", "awsLaunchTemplate", "instanceType").Text()
+		isMixed := r.Get("spec", "mixedInstancesPolicy").Exists()
+		if (r.Kind == "AWSMachineTemplate" || r.Kind == "AWSMachinePool") && given == "" && !isMixed {
 			isTypeless[r.Name] = true
 		}
 	}

@@ -1,6 +1,7 @@
 package argo
 
 import (
+	"fmt"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
 
 // listing is what a commit of the whole tree would hold. Names are from its top, with slashes, and in order.
@@ -72,4 +74,24 @@ func matchesFile(pattern string) func(string) bool {
 	return func(name string) bool {
 		return name == pattern || pattern == "." || strings.HasPrefix(name, pattern+"/") || err == nil && compiled.MatchString(name)
 	}
+}
+
+func those(names []string, isChosen func(string) bool) (chosen []string) {
+	for _, name := range names {
+		if isChosen(name) {
+			chosen = append(chosen, name)
+		}
+	}
+	return chosen
+}
+
+// collect keeps a file of ours from being made where a pattern would take it for one of the user's.
+func (o *object) collect(top, pattern string, at manifest.Field, isChosen func(name string) bool) {
+	why := fmt.Errorf("the pattern at %s would take its file; narrow that, or exclude *%s*", at.Place().Position(), source.PatchFilePrefix)
+	o.tree().Reserve(why.Error()+top+pattern, func(path string) error {
+		if source.Within(top, path) && isChosen(strings.Join(source.Steps(top, path), "/")) {
+			return why
+		}
+		return nil
+	})
 }

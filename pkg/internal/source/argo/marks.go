@@ -113,6 +113,8 @@ func (s *set) obstacleToMark(o *origin, parts []source.Part) error {
 	switch {
 	case len(s.nameTemplates) > 1:
 		return errors.New("the set's generators each name their Applications in their own way; give the name in the set's template alone")
+	case s.heir.Exists():
+		return fmt.Errorf("Argo CD would complete the patch at %s from it; %s", s.heir.Place().Position(), spellOut) //nolint:staticcheck // a name
 	case len(validation.IsValidLabelValue(o.resource.Name)) > 0:
 		return errors.New("a patch can select only an Application whose name has at most 63 characters")
 	case slices.ContainsFunc(parts, hasAction):

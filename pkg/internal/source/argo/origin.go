@@ -23,12 +23,16 @@ type origin struct {
 	top, folder string
 	settings    setting
 	reads       []string
+	// isElsewhere says that its files are another repository's, but for those that it borrows.
+	isElsewhere bool
+	// guessedName is the one whose override file a guess takes, or "".
+	guessedName string
 }
 
 func (o *origin) isAmongSeveral() bool { return o.steps[0] == "sources" }
 
 // parts gives none for a source that only lends its files. A guess may give many.
-func (o *origin) parts() (parts []source.Root) {
+func (o *origin) parts() []source.Root {
 	path := o.field.Get("path")
 	if path.Text() == "" && o.field.Get("chart").Text() == "" {
 		if o.isAmongSeveral() {
@@ -38,26 +42,20 @@ func (o *origin) parts() (parts []source.Root) {
 		return []source.Root{source.Unseen(source.Outline{MentionsGroups: o.showsGroups()}, o.Faults)}
 	}
 	o.top = o.tree().TopFor(o.Resource.InFile().File, path.Text())
-	for _, folder := range o.folders() {
-		each := *o
-		parts = append(parts, each.partIn(folder))
+	if o.row.unknown != nil {
+		return o.guessedParts()
 	}
-	return parts
+	return []source.Root{o.partIn(o.namedFolder())}
 }
 
-// folders gives "" for a path that leads to none in the repository.
-func (o *origin) folders() []string {
+// namedFolder gives "" for a path that leads to none in the repository.
+func (o *origin) namedFolder() string {
 	path := o.Vars.Fill(o.field.Get("path").Text())
 	folder := filepath.Join(o.top, filepath.FromSlash(path))
-	if o.row.unknown != nil && strings.Trim(path, wildcard+"/") != "" {
-		if matches, _ := filepath.Glob(folder); len(matches) > 0 {
-			return matches
-		}
-	}
 	if strings.HasPrefix(path, "/") || !source.Within(o.top, folder) || o.field.Get("chart").Text() != "" {
-		return []string{""}
+		return ""
 	}
-	return []string{folder}
+	return folder
 }
 
 func (o *origin) partIn(folder string) source.Root {
@@ -92,7 +90,11 @@ func (o *origin) local() source.Root {
 	if len(types) > 1 {
 		o.Fail(o.settings.get(types[1]).field().Place(), "a source has one type, and this has %s; remove one", strings.Join(types, " and "))
 	}
-	switch append(types, o.discoveredType())[0] {
+	chosen := o.discoveredType()
+	if len(types) > 0 {
+		chosen = types[0]
+	}
+	switch chosen {
 	case pluginType:
 		return o.plugin()
 	case kustomizeType:

@@ -105,7 +105,7 @@ func TestADifferenceThatIsNeverSyncedPutsANodeInDoubt(t *testing.T) {
 	for spec, isInDoubt := range map[string]bool{
 		respects + rule("MachineDeployment", "jsonPointers: [/metadata/annotations]"):                                           true,
 		respects + rule("'*'", `jqPathExpressions: ['.metadata.annotations["capacity.cluster-autoscaler.kubernetes.io/cpu"]']`): true,
-		respects + rule("MachineDeployment", "jsonPointers: [/spec/replicas], jqPathExpressions: [.spec.replicas]"):             false,
+		respects + rule("MachineDeployment", "jsonPointers: [/spec/replicas], jqPathExpressions: ['.spec[].replicas']"):         false,
 		respects + rule("Deployment", "jsonPointers: [/metadata/annotations]"):                                                  false,
 		rule("MachineDeployment", "jsonPointers: [/metadata/annotations]"):                                                      false,
 	} {

@@ -1,6 +1,7 @@
 package argo
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,7 +21,7 @@ func IsOverride(name string) bool {
 func (o *origin) readOverrides() {
 	o.settings = setting{o.field}
 	o.readOverride(overridePrefix + overrideSuffix)
-	o.readOverride(overrideOf(o.instanceName()))
+	o.readOverride(overrideOf(cmp.Or(o.guessedName, o.instanceName())))
 	if o.hasOverride(o.resource.Name) && o.hasOverride(o.qualifiedName()) && !o.isAtHome() {
 		const unclear = "it has an override file with its namespace in the name and one without; remove the one that Argo CD does not read"
 		o.Lack(source.ChangesNodes, source.At(o.field.Place(), unclear))

@@ -11,6 +11,7 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/kustomize"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/splice"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/syntax"
 )
 
 // patchList is the patches of a source, as a file has them.
@@ -76,9 +77,17 @@ func (l *patchList) obstacleTo(o *origin, parts []source.Part) error {
 // holding gives the writes after which the list ends in some parts. A block that held nothing else goes.
 func (l *patchList) holding(parts []source.Part) source.Writes {
 	block := l.source.Below(kustomizeType)
-	writes := kustomize.ListPatch(block, "patches", source.IsGeneratedInline, kustomize.Entries(parts))
+	entries := kustomize.Entries(parts)
+	isOverride := len(l.source.Path) == 0
+	for i := 0; isOverride && i < len(entries); i++ {
+		entries[i] = inheritingNothing(entries[i])
+	}
+	writes := kustomize.ListPatch(block, "patches", source.IsGeneratedInline, entries)
 	isListRemoved := !writes.IsEmpty() && slices.Equal(writes.Edits[0].Path, block.Path)
-	if isListRemoved && block.Field().Len() == 1 {
+	switch {
+	case isListRemoved && isOverride: // an empty list still replaces the Application's
+		writes.Edits[0] = splice.Edit{Target: block, Set: map[string]syntax.Node{"patches": {Kind: syntax.Sequence}}}
+	case isListRemoved && block.Field().Len() == 1:
 		writes.Edits[0] = splice.Edit{Target: l.source, Remove: []string{kustomizeType}}
 	}
 	return writes
@@ -97,8 +106,6 @@ func (s patchShare) Changes() bool {
 	return !slices.Equal(inOrder(s.parts), inOrder(s.list.partsOf(s.application)))
 }
 
-var errOtherPatches = fmt.Errorf("%w, and need different patches; give each a copy of its own", source.ErrShared)
-
 // Join gives a template the parts of each Application, under a selector. Any other list serves all alike.
 func (s patchShare) Join(all []source.Share) (source.Writes, error) {
 	if s.list.obstacle != nil {
@@ -114,7 +121,7 @@ func (s patchShare) Join(all []source.Share) (source.Writes, error) {
 			sets[share.list.set] = true
 		}
 		if other, isKnown := wanted[name]; isKnown && !slices.Equal(other, inOrder(share.parts)) {
-			return source.Writes{}, errOtherPatches
+			return source.Writes{}, source.ErrOtherPatches
 		}
 		wanted[name] = inOrder(share.parts)
 	}
@@ -134,8 +141,7 @@ func (s patchShare) Join(all []source.Share) (source.Writes, error) {
 // inOrder puts the merges first, since a JSON patch adds to a resource's history, which a later target may rest on.
 func inOrder(parts []source.Part) []source.Part {
 	keyOf := func(p source.Part) string {
-		isJSONPatch := strings.Contains(p.Text, "\n- ") && !strings.Contains(p.Text, "\nkind: ")
-		return fmt.Sprint(isJSONPatch, p.Target, p.Text)
+		return fmt.Sprint(p.IsJSONPatch(), p.Target, p.Text)
 	}
 	return slices.SortedFunc(slices.Values(parts), func(a, b source.Part) int { return strings.Compare(keyOf(a), keyOf(b)) })
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/chart"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/syntax"
 )
 
 // Record tells our annotations from the user's. A mapping of the values that has the record holds some of ours.
@@ -40,6 +39,13 @@ func (r Record) figuresIn(value any) figures {
 
 func (r Record) isIn(entries chart.Values) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Keys(entries)), r.IsKey)
+}
+
+// isAmong reports whether some values hold annotations of ours.
+func (r Record) isAmong(documents []manifest.Field) bool {
+	found := blocks{}
+	r.addBlocks(found, valuesOf(documents), "")
+	return len(found) > 0
 }
 
 // addBlocks finds the mappings at or below a value that have the record.
@@ -105,47 +111,4 @@ func pruned(value any, edit func(chart.Values)) any {
 		return copied
 	}
 	return value
-}
-
-// Without gives an Application or a set as it is whatever annotations its inline values have. A text of values is parsed for that.
-func (r Record) Without(resource *manifest.Resource) manifest.Field {
-	if !resource.Is(Group, Kind) && !resource.Is(Group, SetKind) {
-		return resource.Root()
-	}
-	var edit func(chart.Values)
-	edit = func(entries chart.Values) {
-		r.setFigures(entries, nil)
-		text, _ := entries["values"].(string)
-		if file, err := manifest.Parse("", []byte(text)); text != "" && err == nil && !file.Templated && len(file.Parsed) == 1 {
-			entries["values"] = pruned(file.Documents()[0].Value(), edit)
-		} else if _, isText := entries["values"].(string); isText && err == nil && len(file.Parsed) == 0 {
-			delete(entries, "values")
-		}
-	}
-	return resource.Making(nodeOf(pruned(resource.Root().Value(), edit))).Root()
-}
-
-// nodeOf gives a decoded value as new text would have it.
-func nodeOf(value any) syntax.Node {
-	switch value := value.(type) {
-	case chart.Values:
-		n := syntax.NewStringMap()
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			n.Put(key, nodeOf(value[key]))
-		}
-		return n
-	case []any:
-		n := syntax.Node{Kind: syntax.Sequence}
-		for _, item := range value {
-			n.Kids = append(n.Kids, nodeOf(item))
-		}
-		return n
-	case string:
-		return syntax.NewString(value)
-	case bool:
-		return syntax.Node{Kind: syntax.Boolean, Text: strconv.FormatBool(value)}
-	case nil:
-		return syntax.Node{}
-	}
-	return syntax.Node{Kind: syntax.Number, Text: fmt.Sprint(value)}
 }

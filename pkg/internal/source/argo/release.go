@@ -2,6 +2,7 @@ package argo
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -27,8 +28,7 @@ type release struct {
 func (o *origin) release() source.Root {
 	r := &release{origin: o, chart: o.Builder.Charts.Load(o.folder)}
 	if r.chart == nil {
-		o.Fail(o.field.Get("path").Place(), "its path has no %s; add one, or remove the source's helm", chart.Metadata)
-		return source.Unseen(source.Outline{MentionsGroups: o.showsGroups() || o.wholeFolder().outline.MentionsGroups}, o.Faults)
+		return o.lacking(chart.Metadata, helmType)
 	}
 	r.signs = o.Builder.Charts.SignsOf(r.chart)
 	r.readValues()
@@ -63,6 +63,9 @@ func (r *release) Outline() source.Outline {
 	isWanted := func(layer *valuesLayer) bool { return charts.Wants.In(layer.text) }
 	outline.IsIdle = !outline.HasPatch && !slices.ContainsFunc(r.layers, isWanted)
 	r.signs.Note(&outline, r.name(), r.chartPlace())
+	for _, path := range r.signs.Paths {
+		outline.Guesses = append(outline.Guesses, r.tree().Real(filepath.Join(r.top, path)))
+	}
 	for _, layer := range r.allLayers() {
 		outline.Values = append(outline.Values, layer.name)
 		if layer.store != nil {

@@ -116,6 +116,9 @@ func (r *root) Patch(built source.Output, edits []splice.Edit) (all source.Patch
 		all.Refusals = append(all.Refusals, patch.Refusals...)
 		all.Obstacle = cmp.Or(all.Obstacle, patch.Obstacle)
 		all.IfUndone = cmp.Or(all.IfUndone, patch.IfUndone)
+		all.IfShared = cmp.Or(all.IfShared, patch.IfShared)
+		all.Title = cmp.Or(all.Title, patch.Title)
+		all.Writes.Add(patch.Writes)
 	}
 	return all
 }
@@ -131,12 +134,4 @@ func layersOf(parts []source.Root) (layers []source.Root) {
 		}
 	}
 	return layers
-}
-
-// refusing is the patch of a part that has no place for one.
-func refusing(edits []splice.Edit, why error) (patch source.Patch) {
-	for _, e := range edits {
-		patch.Refusals = append(patch.Refusals, source.Refusal{Edit: e, Why: why})
-	}
-	return patch
 }

@@ -12,7 +12,8 @@ import (
 type set struct {
 	*object
 	source.Faults
-	dialect *dialect
+	dialect  *dialect
+	rowCount int
 
 	// names are those of the Applications that it is known to make. isIncomplete says that it may make more.
 	names        map[string]bool
@@ -20,6 +21,8 @@ type set struct {
 	// nameTemplates has each way in which it names them. hasOtherTypes says that kustomize does not build all their sources.
 	nameTemplates []string
 	hasOtherTypes bool
+	// heir is a patch in an override file that would inherit from one added to a template, if there is one.
+	heir manifest.Field
 	// lists has the patches of its templates, by their names.
 	lists map[string]*patchList
 }
@@ -37,7 +40,9 @@ func rootsOfSet(o *object) (roots []source.Root) {
 		rows, err := s.rowsOf(generator, row{}, 0)
 		if err != nil {
 			s.FailOn(err)
-			rows = []row{{unknown: s.Failure}}
+			rows = unknownRows(*s.Failure)
+		} else if s.rowCount > mostRows {
+			rows = unknownRows(source.At(generator.Place(), "the generators give more than %d rows, so its Applications are not known", mostRows))
 		}
 		t := s.templateOf(generator, i)
 		for _, each := range rows {
@@ -55,7 +60,7 @@ func rootsOfSet(o *object) (roots []source.Root) {
 // applicationOf gives a guess if the row is not known in full, or cannot be rendered.
 func (s *set) applicationOf(t *template, given row) *application {
 	if patch := s.spec().Get("templatePatch"); patch.Exists() && given.unknown == nil {
-		given.unknown = new(source.At(patch.Place(), "a templatePatch is not applied, so its Applications are not known"))
+		given.unknown = new(source.At(patch.Place(), "a templatePatch is not applied, so its Applications are not known; put what it sets in the template"))
 	}
 	resource, err := t.render(given)
 	switch at, cause := manifest.Locate(err); {

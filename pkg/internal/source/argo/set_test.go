@@ -37,6 +37,7 @@ func matrix(generators ...string) string { return "{matrix: {" + each(generators
 func TestGeneratorsGiveTheirRows(t *testing.T) {
 	const isGo = "goTemplate: true\n  "
 	folders := git("directories: [{path: clusters/*}]")
+	many := list(strings.Repeat("{a: x}, ", 100))
 	selecting := func(selector string) string {
 		return each("{list: {elements: [{a: x, b: '1'}, {a: z}]}, selector: " + selector + "}")
 	}
@@ -66,6 +67,7 @@ func TestGeneratorsGiveTheirRows(t *testing.T) {
 		{"{{ .z }}", isGo + each(matrix(list("{all: [{z: p}, {z: q}]}"), "{list: {elements: [], elementsYaml: '{{ toJson .all }}'}}")), "p q"},
 		{"{{ .values.v }}{{ .values.w }}", isGo + each(matrix(list("{a: x}"), git("directories: [{path: k}], values: {v: '{{ .a }}', w: '{{ .path.path }}'}"))), "xk"},
 		{"{{a}}", each(matrix(list("{a: x}"))), "fails: a matrix has two generators"},
+		{"{{a}}", each(matrix(matrix(many, many), matrix(many, many))), "lacks: the generators give more than 50000 rows"},
 		{"{{a}}{{b}}", each(merge), "xp zq"},
 		{"{{a}}{{b}}{{c}}", each(matrix(merge, list("{c: '1'}"))), "xp1 zq1"},
 

@@ -21,14 +21,15 @@ type template struct {
 	specs []manifest.Target
 	// root lacks the generated patches that select Applications. selected has those by source and Application,
 	// so that a set's work grows only with the patches that apply.
-	root      syntax.Node
-	selected  map[string]map[string][]source.Part
-	namePlace finding.Place
+	root          syntax.Node
+	selected      map[string]map[string][]source.Part
+	selectedCount map[string]int
+	namePlace     finding.Place
 }
 
 // templateOf lays the template of the generator at an index over the set's.
 func (s *set) templateOf(generator manifest.Field, index int) *template {
-	t := &template{set: s, faults: source.Faults{Gaps: s.Gaps}, selected: map[string]map[string][]source.Part{}}
+	t := &template{set: s, faults: source.Faults{Gaps: s.Gaps}, selected: map[string]map[string][]source.Part{}, selectedCount: map[string]int{}}
 	common := s.spec().Get("template")
 	t.root = common.Node()
 	name := common.Get("metadata", "name")
@@ -81,12 +82,14 @@ func (t *template) withoutSelected(block manifest.Field, steps []string) syntax.
 	}
 	n.Kids = nil
 	if len(steps) > 3 && slices.Equal(steps[len(steps)-2:], []string{kustomizeType, "patches"}) {
-		t.selected[manifest.Pointer(steps[1:len(steps)-2]...)] = bySelection(generatedIn(block.Items()))
+		ofSource := manifest.Pointer(steps[1 : len(steps)-2]...)
+		t.selected[ofSource] = bySelection(generatedIn(block.Items()))
 		for _, entry := range block.Items() {
 			if !source.IsGeneratedInline(entry) || !selection().MatchString(entry.Get("target", "annotationSelector").Text()) {
 				n.Kids = append(n.Kids, entry.Node())
 			}
 		}
+		t.selectedCount[ofSource] = block.Len() - len(n.Kids)
 		return n
 	}
 	for i, item := range block.Items() {

@@ -1,75 +1,85 @@
 package argo
 
 import (
-	"cmp"
-	"errors"
 	"slices"
+	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/splice"
 )
 
 // The parts that are not built.
 
 // foreign is for a source that is not this tree. If it may be this repository, the tree shows whether a node group is at stake.
+// The files of a pinned folder are judged by themselves, but a chart's groups are not.
 func (o *origin) foreign(ownership source.Ownership, isThisRepository bool) source.Root {
 	gap := source.Gap{Problem: source.Shared(o.field.Get("repoURL").Place(), "%s", ownership.Objection)}
 	var here source.Outline
+	o.isElsewhere = !isThisRepository
 	if isThisRepository && o.folder != "" {
 		here = o.local().Outline()
-		gap.MayHoldGroups = ownership.IsUnknown && here.MentionsGroups
-	} else {
-		here.Values = slices.DeleteFunc(o.valueFiles(), func(path string) bool { return !o.tree().Has(path) })
+		gap.MayHoldGroups = here.MentionsGroups && (ownership.IsUnknown || here.Covers != nil)
+	}
+	if !ownership.IsUnknown {
+		here.Guesses = nil
 	}
 	return o.unbuilt(gap, here)
 }
 
 // unbuilt says only why. Its own patches and values may show that a node group is at stake.
 func (o *origin) unbuilt(gap source.Gap, here source.Outline) source.Root {
-	gap.MayHoldGroups = gap.MayHoldGroups || o.showsGroups()
-	if o.template == nil && source.HoldsGenerated(o.field) {
+	files := o.valueFiles()
+	values := o.settings.get(helmType, "valuesObject")
+	text, _ := o.settings.get(helmType, "values").field().Embedded() // what does not parse shows nothing
+	values = append(values, text...)
+	for _, path := range files {
+		if file, err := o.tree().Parse(path); err == nil {
+			values = append(values, file.Documents()...)
+		}
+	}
+	gap.MayHoldGroups = gap.MayHoldGroups || o.showsGroups() || slices.ContainsFunc(values, describesPools) || o.setsTypeOfPool()
+	if o.Record.isAmong(values) || o.holdsPatch() {
 		gap = gap.WithStalePatch()
 	}
 	faults := source.Faults{Gaps: []source.Gap{gap}}
-	return source.Unseen(source.Outline{Values: here.Values, Covers: here.Covers, Foreseen: faults}, faults)
+	outline := source.Outline{Values: slices.Concat(files, here.Values), Covers: here.Covers, Guesses: here.Guesses, Foreseen: faults}
+	return source.Unseen(outline, faults)
 }
 
-// ownPlugin is the name of the one in our manual, which pipes a kustomize build through the function.
-const ownPlugin = "capa-annotator"
+const typeName = `"[a-z][\w-]*\d[\w-]*\.(?:nano|micro|small|medium|\d*x?large|metal[\w-]*)"`
 
-func (o *origin) plugin() source.Root {
-	block := o.settings.get(pluginType)
-	name := block.get("name").text()
-	if name == ownPlugin {
-		return piped{o.kustomization()}
+var (
+	namesType  = source.Pattern(`"instanceType":` + typeName)
+	namesPools = source.Pattern(`(?i)"(machine(Deployment|Pool|Set)s?|nodePools)":`)
+	setsType   = source.Pattern(`"value":` + typeName)
+)
+
+func (o *origin) setsTypeOfPool() bool {
+	return slices.ContainsFunc(o.settings.get(helmType, "parameters").field().Items(), func(parameter manifest.Field) bool {
+		name := []byte(strings.ToLower(parameter.Get("name").Text()))
+		return source.HasAny(name, "pool", "machine") && setsType().Match(parameter.JSON())
+	})
+}
+
+// describesPools is for the values of a chart that we cannot read.
+func describesPools(values manifest.Field) bool {
+	text := values.JSON()
+	return source.ValuesShowGroups(text) || source.HasAny(text, "instanceType") && namesType().Match(text) && namesPools().Match(text)
+}
+
+func (o *origin) holdsPatch() bool {
+	if o.template != nil {
+		return o.template.selectedBy(o.steps, o.resource.Name) != nil
 	}
-	gap := source.Gap{Problem: source.Shared(block.field().Place(), "the plugin %s is not run", cmp.Or(name, "that Argo CD discovers"))}
-	gap.Effect = source.ChangesNodes
-	var inputs source.Root
-	switch o.discoveredType() {
-	case kustomizeType:
-		inputs = o.kustomization()
-	case helmType:
-		inputs = o.release()
-	default:
-		inputs = o.wholeFolder()
-	}
-	return newOpaque([]source.Root{inputs}, gap)
+	return source.HoldsGenerated(o.field)
 }
 
-// piped is a kustomization whose output the function annotates.
-type piped struct{ source.Root }
-
-func (p piped) Build(draft *source.Draft) source.Output {
-	built := p.Root.Build(draft)
-	built.AnnotatesItself, built.PatchesAfterFunction = true, false
-	return built
-}
-
-func (p piped) Patch(_ source.Output, edits []splice.Edit) source.Patch {
-	patch := refusing(edits, errors.New("the plugin sees one source, and the group refers to another; put both in one"))
-	patch.Shares = p.Outline().Shares
-	return patch
+// lacking is for a source whose folder lacks the file that its type needs. A guess at such a folder was wrong.
+func (o *origin) lacking(file, block string) source.Root {
+	o.Fail(o.field.Get("path").Place(), "its path has no %s; add one, or remove the source's %s", file, block)
+	showsGroups := o.row.unknown == nil && (o.showsGroups() || o.wholeFolder().outline.MentionsGroups)
+	return source.Unseen(source.Outline{MentionsGroups: showsGroups}, o.Faults)
 }
 
 // opaque stands for what something that we cannot run makes of some parts. It hides none of their folders, which are judged

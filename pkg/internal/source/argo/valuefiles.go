@@ -32,10 +32,18 @@ func (o *origin) valueFiles() (paths []string) {
 
 func (o *origin) filesAt(path string, entry manifest.Field) (files []string) {
 	switch {
+	case path == "" && o.folder == "" && strings.Contains(o.field.Get("path").Text(), wildcard) && !o.isElsewhere:
+		return o.filesLike(o.top, entry.Text())
 	case path == "":
 		return nil
+	case strings.Contains(path, wildcard):
+		for _, name := range matching(o.listingOf(o.top).files, strings.Join(source.Steps(o.top, path), "/")) {
+			files = append(files, o.tree().Real(filepath.Join(o.top, name)))
+		}
+		return files
 	case strings.ContainsAny(strings.TrimPrefix(path, o.top), "*?["):
 		pattern := strings.Join(source.Steps(o.top, path), "/")
+		o.collect(o.top, pattern, entry, func(name string) bool { return doublestar.MatchUnvalidated(pattern, name) })
 		matches, _ := doublestar.Glob(os.DirFS(o.top), pattern) // a malformed one matches nothing
 		for _, match := range matches {
 			files = append(files, o.tree().Real(filepath.Join(o.top, match)))
@@ -60,6 +68,8 @@ func (o *origin) pathOf(entry manifest.Field) string {
 			return ""
 		}
 		name = "/" + rest
+	} else if o.isElsewhere {
+		return ""
 	}
 	name = o.expand(name)
 	if strings.HasPrefix(name, "/") {
@@ -67,7 +77,7 @@ func (o *origin) pathOf(entry manifest.Field) string {
 	}
 	path := o.tree().Real(filepath.Join(from, filepath.FromSlash(name)))
 	switch {
-	case from == "": // the chart is another repository's
+	case from == "": // the chart's folder is not known
 	case hasScheme().MatchString(name):
 		o.Lack(source.ChangesNodes, source.Shared(entry.Place(), "a values file at %s// is not fetched", hasScheme().FindString(name)))
 	case manifest.IsPlaceholder(name):

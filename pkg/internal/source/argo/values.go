@@ -22,7 +22,6 @@ type valuesLayer struct {
 	// store is nil if it may not be written, and obstacle then says why.
 	store    *valuesStore
 	obstacle error
-	isInline bool
 	// hidesText says that it is a valuesObject of ours alone, beside a text of the user's.
 	hidesText bool
 }

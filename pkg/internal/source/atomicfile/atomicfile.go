@@ -25,6 +25,8 @@ type File struct {
 	Was []byte
 	// Overwrite replaces the file whatever it holds.
 	Overwrite bool
+	// HoldsValues says that a diff must hide what it has, as a chart's values may be secrets.
+	HoldsValues bool
 }
 
 var errInterrupted = errors.New("interrupted; nothing was written")

@@ -17,6 +17,8 @@ type Signs struct {
 	// Covers has the paths of its metadata files.
 	Covers []string
 
+	// Paths are those that a deployer's resource in its output may name.
+	Paths []string
 	// defaults has the paths of its own values files.
 	defaults []string
 	// deploys says that it could give a deployer's resource.
@@ -58,6 +60,9 @@ func (r Renderer) SignsOf(c *Chart) Signs {
 			}
 		}
 		signs.Groups = signs.Groups || signs.deploys && showsPatch
+		for _, file := range whole.parts() {
+			signs.takePaths(file.Data)
+		}
 		return signs
 	})
 }
@@ -76,6 +81,18 @@ func (s *Signs) takeData(c *Chart, file File) {
 // TakeValues adds what some values for the chart show.
 func (s *Signs) TakeValues(text []byte) {
 	s.Groups = s.Groups || source.ValuesShowGroups(text) || s.deploys && source.PatchShowsGroups(text)
+	s.takePaths(text)
+}
+
+var pathValue = source.Pattern(`\bpath"?: *["']?(?:\./)?(\w[\w./-]*)`)
+
+func (s *Signs) takePaths(text []byte) {
+	if !s.deploys {
+		return
+	}
+	for _, match := range pathValue().FindAllSubmatch(text, -1) {
+		s.Paths = append(slices.Clip(s.Paths), string(match[1]))
+	}
 }
 
 // Note adds what a chart shows, as one release of it, to the outline of the root that names it at a place.

@@ -2,6 +2,7 @@ package kustomize
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -85,7 +86,7 @@ func (l *Layer) store(parts []source.Part) source.Patch {
 		patch.Writes.Files = append(patch.Writes.Files, rewrite(tree, filepath.Join(l.folder, name), parts[i].Text, removals)...)
 	}
 	patch.Writes.Files = append(patch.Writes.Files, removals...)
-	patch.Obstacle = l.obstacle()
+	patch.Obstacle = cmp.Or(l.obstacle(), tree.Reservation(patch.Writes))
 	switch {
 	case patch.Obstacle != nil:
 	case slices.ContainsFunc(patch.Writes.Paths(), tree.Ignored.Has):

@@ -24,6 +24,7 @@ func (f *File) TakeOrigins(locate func(name string) string) {
 			name = string(source[1])
 		}
 		if name != "" {
+			r.Template = name
 			r.File = locate(name)
 			r.hosted = true
 		}

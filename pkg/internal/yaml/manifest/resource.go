@@ -24,6 +24,8 @@ type Resource struct {
 	// Steps lead from the segment's root to this one.
 	Segment *syntax.Segment
 	Steps   []string
+	// Template is the name that a piped build gives its file, or "".
+	Template string
 	// hosted says that the lines are a host's, and not those of the user's file.
 	hosted  bool
 	origins map[string]origin

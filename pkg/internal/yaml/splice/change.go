@@ -18,6 +18,8 @@ type Edit struct {
 	Remove []string
 	// Append holds new items of a list.
 	Append []syntax.Node
+	// IsAmongValues says that its file is a chart's values, any of which may be a secret.
+	IsAmongValues bool
 }
 
 // Strings gives the Set of an edit whose values are all strings.

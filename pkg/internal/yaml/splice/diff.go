@@ -18,7 +18,7 @@ func (e Edited) Diff() (string, error) {
 	if !e.Changed() {
 		return "", nil
 	}
-	result := maskedWhole(e.Text(), holdsValues(e.file))
+	result := maskedWhole(e.Text(), e.holdsValues)
 	lines := e.lineEdits()
 	shift := 0
 	for i, edit := range lines {
@@ -26,7 +26,7 @@ func (e Edited) Diff() (string, error) {
 		shift += len(edit.New) - (edit.End - edit.Start)
 	}
 	before, after := headers(e.file.Name)
-	source := masked(e.file.Text, e.file.Parsed, holdsValues(e.file))
+	source := masked(e.file.Text, e.file.Parsed, e.holdsValues)
 	diff, err := udiff.ToUnified(before, after, string(source), lines, udiff.DefaultContextLines)
 	return printable(diff), err
 }
@@ -54,7 +54,7 @@ func (e Edited) lineEdits() (lines []udiff.Edit) {
 }
 
 // DiffWhole gives the unified diff of a file that is made, replaced or removed; nil stands for no file.
-func DiffWhole(name string, before, after []byte) string {
+func DiffWhole(name string, before, after []byte, areValues bool) string {
 	from, to := headers(name)
 	if before == nil {
 		from = "/dev/null"
@@ -62,7 +62,7 @@ func DiffWhole(name string, before, after []byte) string {
 	if after == nil {
 		to = "/dev/null"
 	}
-	return printable(udiff.Unified(from, to, string(maskedWhole(before, false)), string(maskedWhole(after, false))))
+	return printable(udiff.Unified(from, to, string(maskedWhole(before, areValues)), string(maskedWhole(after, areValues))))
 }
 
 func printable(diff string) string { return inert(masks.ReplaceAllString(diff, secret.Hidden)) }

@@ -11,7 +11,9 @@ import (
 
 // Apply gives the file with edits to its resources made, in any order. Its error is a [*manifest.Error].
 func Apply(file *manifest.File, edits []Edit) (Edited, error) {
-	return apply(file, revisionsOf(edits))
+	edited, err := apply(file, revisionsOf(edits))
+	edited.holdsValues = slices.ContainsFunc(edits, func(e Edit) bool { return e.IsAmongValues })
+	return edited, err
 }
 
 // revision is all that happens to one segment.

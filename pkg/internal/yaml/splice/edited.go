@@ -13,6 +13,7 @@ import (
 type Edited struct {
 	file         *manifest.File
 	replacements []replacement
+	holdsValues  bool
 }
 
 // replacement puts text in the place of [from:to].

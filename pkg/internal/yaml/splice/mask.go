@@ -2,12 +2,10 @@ package splice
 
 import (
 	"bytes"
-	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
+	"sync"
 
-	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/secret"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/syntax"
 )
@@ -17,6 +15,9 @@ const mask = 0
 
 var masks = regexp.MustCompile(`\x00+`)
 
+// commentPattern may match in a value too, which is hidden anyway.
+var commentPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`#[^\r\n]*`) })
+
 // masked gives a file's text with a mask over each byte that may be a Secret's, so every offset still holds.
 func masked(text []byte, documents []syntax.Document, areValues bool) []byte {
 	text = bytes.Clone(text)
@@ -25,6 +26,11 @@ func masked(text []byte, documents []syntax.Document, areValues bool) []byte {
 			for _, at := range secretsIn(segment, areValues) {
 				maskLines(text[segment.Start+at.from : segment.Start+at.to])
 			}
+		}
+	}
+	if areValues {
+		for _, comment := range commentPattern().FindAllIndex(text, -1) {
+			maskLines(text[comment[0]:comment[1]])
 		}
 	}
 	return text
@@ -99,10 +105,4 @@ func (e extents) withComments(n *syntax.Node) span {
 		to = syntax.LineEnd(e.Text, to)
 	}
 	return span{from: from, to: to}
-}
-
-// holdsValues reports whether an edited file is a chart's values. Any other has resources, or is a kustomization or a deployer's own.
-func holdsValues(file *manifest.File) bool {
-	name := strings.ToLower(filepath.Base(file.Name))
-	return len(file.Resources) == 0 && !strings.HasPrefix(name, "kustomization") && !strings.HasPrefix(name, ".")
 }

@@ -11,7 +11,7 @@ import (
 // diffOf appends to the list l of the first document.
 func diffOf(t *testing.T, input string) string {
 	t.Helper()
-	file, err := manifest.Parse("kustomization.yaml", []byte(input))
+	file, err := manifest.Parse("f", []byte(input))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -63,7 +63,7 @@ func TestADiffShowsNoSecret(t *testing.T) {
 
 func TestADiffOfAWholeFileShowsNoSecret(t *testing.T) {
 	for _, text := range []string{"stringData: {a: horse}\n", "stringData: {a: horse\n"} {
-		diff := DiffWhole("f", []byte(text), nil) + DiffWhole("f", nil, []byte(text))
+		diff := DiffWhole("f", []byte(text), nil, false) + DiffWhole("f", nil, []byte(text), false)
 		if strings.Contains(diff, "horse") || strings.Count(diff, "(hidden)") != 2 {
 			t.Errorf("got\n%s", diff)
 		}
@@ -71,7 +71,7 @@ func TestADiffOfAWholeFileShowsNoSecret(t *testing.T) {
 }
 
 func TestADiffHidesNothingElse(t *testing.T) {
-	const want = "--- a/kustomization.yaml\n+++ b/kustomization.yaml\n@@ -1,6 +1,7 @@\n data: {a: b}\n l:\n - a\n+- ours\n stringData:\n   (hidden)\n z: 1\n"
+	const want = "--- a/f\n+++ b/f\n@@ -1,6 +1,7 @@\n data: {a: b}\n l:\n - a\n+- ours\n stringData:\n   (hidden)\n z: 1\n"
 	if got := diffOf(t, "data: {a: b}\nl:\n- a\nstringData:\n  a: horse\nz: 1\n"); got != want {
 		t.Errorf("got\n%s", got)
 	}
