@@ -148,10 +148,12 @@ func (p *plan) tellOfBars(s *site) {
 	}
 }
 
+// tellOfRefusals passes over a group that has its figures all the same, and one whose file is the cause.
 func (p *plan) tellOfRefusals(s *site) {
 	const unwritten = "the annotations of %s cannot be written: %v"
 	for _, refusal := range s.patch.Refusals {
-		if p.bars.inPlace[refusal.Resource.InFile()] == nil { // else that is the cause, and it is told
+		isTold := p.bars.inPlace[refusal.Resource.InFile()] != nil
+		if !isTold && undone([]splice.Edit{refusal.Edit}, s.standing()) != nil {
 			p.say(s.Source, finding.OverlayChanges.At(s.Source.Place, unwritten, finding.Aside(refusal.Resource.String()), refusal.Why))
 		}
 	}

@@ -22,6 +22,9 @@ const (
 	hasKind     = `kind` + assigned + nodeKinds
 )
 
+// TypeName is the expression for an instance type.
+const TypeName = `[a-z][a-z0-9-]*\.(nano|micro|small|medium|\d*x?large|metal[\w-]*)`
+
 // Pattern is a regular expression that costs nothing until a run needs it.
 func Pattern(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })

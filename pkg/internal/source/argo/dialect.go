@@ -20,6 +20,8 @@ type dialect struct {
 	// given and strict are nil unless the set has Go's templates. The second fails on any key that is missing.
 	given, strict *render.Dialect
 	parsed        map[parsedKey]*render.Template
+	// hasRunAway says that a template has spent a whole budget, which is not done again for each row.
+	hasRunAway bool
 }
 
 type parsedKey struct {
@@ -120,6 +122,9 @@ func (f *filler) run(text string, in *render.Dialect) (filled string, err error)
 	if in == nil {
 		return f.lookUp(text)
 	}
+	if f.hasRunAway {
+		return "", render.ErrOverBudget
+	}
 	key := parsedKey{dialect: in, text: text}
 	if f.parsed[key] == nil {
 		f.parsed[key], err = in.Parse(text)
@@ -133,6 +138,7 @@ func (f *filler) run(text string, in *render.Dialect) (filled string, err error)
 	case errors.Is(err, render.ErrUnrepeatable):
 		return "", render.ErrUnrepeatable
 	case errors.Is(err, render.ErrOverBudget):
+		f.hasRunAway = true
 		return "", render.ErrOverBudget
 	}
 	return "", errors.New("the template fails: " + goPosition().ReplaceAllString(err.Error(), ""))

@@ -16,9 +16,10 @@ func (a *application) checkIgnoredDifferences(built *source.Output) {
 	for _, rule := range a.spec().Get("ignoreDifferences").Items() {
 		for _, path := range slices.Concat(rule.Get("jsonPointers").Items(), rule.Get("jqPathExpressions").Items()) {
 			isAtStake := func(r *manifest.Resource) bool {
-				return source.IsOfNodes(r) && selects(rule, r) && !strings.HasSuffix(path.Text(), ".replicas") && source.MustFollow(r, pointerOf(path.Text()))
+				return source.IsOfNodes(r) && selects(rule, r) && source.MustFollow(r, pointerOf(path.Text()))
 			}
-			if slices.ContainsFunc(built.Resources, isAtStake) {
+			isOfReplicas := strings.HasSuffix(path.Text(), ".replicas") // however the expression gets there
+			if !isOfReplicas && slices.ContainsFunc(built.Resources, isAtStake) {
 				const stale = "Argo CD does not update %q, so the cluster may have another node or other figures"
 				built.Lack(source.ChangesNodes, source.Shared(path.Place(), stale, path.Text()))
 			}

@@ -13,10 +13,15 @@ const mostRows = 50_000
 
 // rowsOf runs one entry of a list of generators, at some depth. outer is the row of a matrix's first, for its second.
 func (s *set) rowsOf(written manifest.Field, outer row, depth int) (selected []row, err error) {
-	if s.rowCount++; s.rowCount > mostRows {
+	s.rowCount++
+	if s.rowCount > mostRows {
 		return nil, nil
 	}
-	checkFields(&s.Faults, written, generatorKind, "a generator")
+	var faults source.Faults
+	checkFields(&faults, written, generatorKind, "a generator")
+	if s.GapOf(source.ChangesNodes) == nil { // a matrix comes here for each row
+		s.Include(faults)
+	}
 	generator, err := s.interpolated(written, outer)
 	if err != nil {
 		return nil, err

@@ -131,13 +131,3 @@ func (o *origin) discoveredType() string {
 	}
 	return directoryType
 }
-
-// showsGroups reports whether the source's own patches or values show signs of a node group.
-func (o *origin) showsGroups() bool {
-	shows := func(layer manifest.Field) bool {
-		helm := layer.Get(helmType)
-		return source.PatchShowsGroups(layer.Get(kustomizeType, "patches").JSON()) ||
-			source.ValuesShowGroups(helm.Get("valuesObject").JSON()) || source.ValuesShowGroups([]byte(helm.Get("values").Text()))
-	}
-	return shows(o.field) || slices.ContainsFunc(o.settings, shows)
-}

@@ -25,7 +25,10 @@ type row struct {
 
 // with gives a row of other params, which come from this one and a weaker one.
 func (r row) with(weaker row, merged params) row {
-	return row{params: merged, fields: slices.Concat(r.fields, weaker.fields), files: slices.Concat(r.files, weaker.files), unknown: cmp.Or(r.unknown, weaker.unknown)}
+	both := row{params: merged, unknown: cmp.Or(r.unknown, weaker.unknown)}
+	both.fields = slices.Concat(r.fields, weaker.fields)
+	both.files = slices.Concat(r.files, weaker.files)
+	return both
 }
 
 // fieldWith gives a field of the row that has a text, if any does.

@@ -2,11 +2,8 @@ package argo
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/splice"
 )
 
 // The parts that are not built.
@@ -47,27 +44,6 @@ func (o *origin) unbuilt(gap source.Gap, here source.Outline) source.Root {
 	return source.Unseen(outline, faults)
 }
 
-const typeName = `"[a-z][\w-]*\d[\w-]*\.(?:nano|micro|small|medium|\d*x?large|metal[\w-]*)"`
-
-var (
-	namesType  = source.Pattern(`"instanceType":` + typeName)
-	namesPools = source.Pattern(`(?i)"(machine(Deployment|Pool|Set)s?|nodePools)":`)
-	setsType   = source.Pattern(`"value":` + typeName)
-)
-
-func (o *origin) setsTypeOfPool() bool {
-	return slices.ContainsFunc(o.settings.get(helmType, "parameters").field().Items(), func(parameter manifest.Field) bool {
-		name := []byte(strings.ToLower(parameter.Get("name").Text()))
-		return source.HasAny(name, "pool", "machine") && setsType().Match(parameter.JSON())
-	})
-}
-
-// describesPools is for the values of a chart that we cannot read.
-func describesPools(values manifest.Field) bool {
-	text := values.JSON()
-	return source.ValuesShowGroups(text) || source.HasAny(text, "instanceType") && namesType().Match(text) && namesPools().Match(text)
-}
-
 func (o *origin) holdsPatch() bool {
 	if o.template != nil {
 		return o.template.selectedBy(o.steps, o.resource.Name) != nil
@@ -81,39 +57,3 @@ func (o *origin) lacking(file, block string) source.Root {
 	showsGroups := o.row.unknown == nil && (o.showsGroups() || o.wholeFolder().outline.MentionsGroups)
 	return source.Unseen(source.Outline{MentionsGroups: showsGroups}, o.Faults)
 }
-
-// opaque stands for what something that we cannot run makes of some parts. It hides none of their folders, which are judged
-// by themselves. But it reads their files, so that it takes over no figure of ours if it may change a node.
-type opaque struct {
-	outline source.Outline
-	output  source.Output
-	layers  []source.Root
-}
-
-func newOpaque(parts []source.Root, gap source.Gap) *opaque {
-	all := outlineOf(parts)
-	gap.MayHoldGroups = gap.MayHoldGroups || all.MentionsGroups
-	if !gap.MayHoldGroups {
-		gap.Effect = source.HidesOthers
-	}
-	o := &opaque{outline: source.Outline{MentionsGroups: gap.MayHoldGroups, Shares: all.Shares, Values: all.Values, Covers: all.Covers}}
-	o.output.Add(gap)
-	if gap.Effect == source.ChangesNodes {
-		o.layers = layersOf(parts)
-		for _, file := range all.Files {
-			o.output.Reads = append(o.output.Reads, file.Path)
-		}
-	}
-	return o
-}
-
-func (o *opaque) Outline() source.Outline { return o.outline }
-func (o *opaque) Layers() []source.Root   { return o.layers }
-
-func (o *opaque) Build(draft *source.Draft) source.Output {
-	built := o.output
-	built.Draft = draft
-	return built
-}
-
-func (*opaque) Patch(source.Output, []splice.Edit) source.Patch { return source.Patch{} }

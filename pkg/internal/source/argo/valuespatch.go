@@ -30,6 +30,9 @@ func (r *release) Patch(_ source.Output, edits []splice.Edit) source.Patch {
 			patch.Refusals = append(patch.Refusals, source.Refusal{Edit: e, Why: why})
 		}
 	}
+	if patch.Refusals != nil {
+		r.keepUnclaimed(wanted)
+	}
 	for _, layer := range r.allLayers() {
 		if layer.store == nil {
 			continue
@@ -40,10 +43,29 @@ func (r *release) Patch(_ source.Output, edits []splice.Edit) source.Patch {
 			patch.Title = "the annotations in " + layer.title
 		}
 	}
-	if wanted[r.inline] != nil {
+	if len(wanted[r.inline]) > 0 {
 		patch.IfShared = source.SharedError("others have the same inline values, and may need other figures; " + r.adviceOnFiles())
 	}
 	return patch
+}
+
+// keepUnclaimed leaves the blocks at any other path as they are, since a group that takes no new one may have its figures from there.
+func (r *release) keepUnclaimed(wanted map[*valuesLayer]blocks) {
+	isClaimed := map[string]bool{}
+	for _, each := range wanted {
+		for pointer := range each {
+			isClaimed[pointer] = true
+		}
+	}
+	for _, layer := range r.allLayers() {
+		if !layer.holdsOurs() {
+			continue
+		}
+		kept := maps.Clone(layer.store.present)
+		maps.DeleteFunc(kept, func(pointer string, _ figures) bool { return isClaimed[pointer] })
+		maps.Copy(kept, wanted[layer])
+		wanted[layer] = kept
+	}
 }
 
 // place adds an edit to what is wanted of a layer, or says why none can take it.

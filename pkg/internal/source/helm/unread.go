@@ -10,11 +10,9 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
 
-const typeName = `[a-z][a-z0-9-]*\.(nano|micro|small|medium|\d*x?large|metal[\w-]*)`
-
 var (
-	instanceType = source.Pattern(`^` + typeName + `$`)
-	quotedType   = source.Pattern(`"` + typeName + `"`)
+	instanceType = source.Pattern(`^` + source.TypeName + `$`)
+	quotedType   = source.Pattern(`"` + source.TypeName + `"`)
 )
 
 // checkUnread is for whole files of values that we cannot read. They may add groups, and replace any value that no later entry sets.

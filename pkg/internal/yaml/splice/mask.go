@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
-	"sync"
 
+	"github.com/capa-annotator/capa-annotator/pkg/internal/text"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/secret"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/syntax"
 )
@@ -16,7 +16,7 @@ const mask = 0
 var masks = regexp.MustCompile(`\x00+`)
 
 // commentPattern may match in a value too, which is hidden anyway.
-var commentPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`#[^\r\n]*`) })
+var commentPattern = text.LazyRegexp(`#[^\r\n]*`)
 
 // masked gives a file's text with a mask over each byte that may be a Secret's, so every offset still holds.
 func masked(text []byte, documents []syntax.Document, areValues bool) []byte {
