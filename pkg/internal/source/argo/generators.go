@@ -65,6 +65,8 @@ func (s *set) generate(kind string, block manifest.Field, outer row, depth int) 
 		return s.matrixRows(block, depth+1)
 	case kind == "merge":
 		return s.mergeRows(block, depth+1)
+	case knownFields().Kid(generatorKind).Kid(kind) == nil:
+		return unknownRows(source.At(block.Place(), "the generator %s is not known, and nor are its Applications", kind)), nil
 	}
 	return unknownRows(source.At(block.Place(), "the generator %s asks for what is not in git, so its Applications are not known", kind)), nil
 }

@@ -80,6 +80,7 @@ func TestGeneratorsGiveTheirRows(t *testing.T) {
 		{"{{ randAlpha 3 }}", isGo + each(list("{a: x}")), "lacks: the template uses chance"},
 
 		{"{{name}}", each("{clusters: {}}"), "lacks: the generator clusters"},
+		{"{{name}}", each("{lists: {}}"), "lacks: the generator lists is not known"},
 		{"{{a}}", each(matrix("{clusters: {}}", list("{a: x}"))), "lacks: the generator clusters"},
 		{"{{a}}", "templatePatch: 'spec: {source: {path: d}}'\n  " + each(list("{a: x}")), "in doubt: a templatePatch is not applied"},
 		{"{{path}}", each("{git: {repoURL: https://git.example.com/other, directories: [{path: '*'}]}}"), "lacks: it is not built, since https://git.example.com/other is another"},
