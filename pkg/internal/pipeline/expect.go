@@ -49,14 +49,14 @@ func (p *plan) expect(sites []*site) {
 	sites = slices.DeleteFunc(sites, func(s *site) bool { return s.expected != nil })
 	parallel.Each(sites, func(s *site) {
 		s.expected = &expectation{
-			bare: byIdentity(s.bare().Resources), takesAny: p.keepsNoPatch(),
+			bare: byIdentity(s.bare().Resources), takesAny: p.keepsNoPatch(s),
 			edits: map[identity][]splice.Edit{}, blocks: map[block]certainty{},
 		}
 	})
 	var drafts []*unit
 	of := sitesBySource(sites)
 	for _, s := range sites {
-		if s.Source.IsBuilt && !p.keepsNoPatch() {
+		if s.Source.IsBuilt && !p.keepsNoPatch(s) {
 			drafts = append(drafts, s.inEveryNamespace())
 		}
 	}

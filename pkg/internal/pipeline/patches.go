@@ -46,10 +46,9 @@ func (p *plan) draftLevel(level []*site, draft, withFunctions *source.Draft) {
 		}
 	})
 	open := slices.DeleteFunc(slices.Clone(level), func(s *site) bool { return !s.built.IsBuilt })
-	if !p.keepsNoPatch() {
-		p.findLacks(open)
-		p.draftWithFunctions(open, withFunctions)
-	}
+	patched := slices.DeleteFunc(slices.Clone(open), p.keepsNoPatch)
+	p.findLacks(patched)
+	p.draftWithFunctions(patched, withFunctions)
 	parallel.Each(open, p.word)
 }
 

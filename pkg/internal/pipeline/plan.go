@@ -81,9 +81,9 @@ func (p *plan) finish(verdicts []verdict) {
 // stores reports whether the run makes the writes, or holds the repository to them.
 func (job Job) stores() bool { return job.Write || job.Mode == CheckStale }
 
-// keepsNoPatch is for those who annotate each overlay after it is built.
-func (job Job) keepsNoPatch() bool {
-	return job.Settings.Severity[finding.OverlayChanges.Code] == string(finding.Ignore)
+// keepsNoPatch is for those who annotate each overlay after it is built. A chart's values are the only file that its groups have.
+func (job Job) keepsNoPatch(s *site) bool {
+	return job.Settings.Severity[finding.OverlayChanges.Code] == string(finding.Ignore) && !s.Source.PatchesValues
 }
 
 // eachGroup reads some drafts beside what is deployed, and works on their groups.

@@ -48,7 +48,7 @@ func (p *plan) harms() (map[*site]*harm, error) {
 		harms[s] = found[i]
 	}
 	for _, s := range p.sites {
-		if s.Source.Doubt() != nil && !p.keepsNoPatch() {
+		if s.Source.Doubt() != nil && !p.keepsNoPatch(s) {
 			harms[s] = p.harmUnseen(s)
 		}
 	}

@@ -67,8 +67,8 @@ type Outline struct {
 	Shares []Share
 	// Values names the places that may take annotations for it alone, if no other root has them, such as a chart's values files.
 	Values []string
-	// RunsHelm says that each of its builds may.
-	RunsHelm bool
+	// RunsHelm says that each of its builds may. PatchesValues says that its patch is among a chart's values, and stands in for a file.
+	RunsHelm, PatchesValues bool
 	// HasPatch says that a build takes in a generated patch that could be written anew, its own or a layer's.
 	HasPatch bool
 	// MentionsGroups says that its text shows signs of a node group.
@@ -83,6 +83,8 @@ type Outline struct {
 	MakesAny bool
 	// Guesses are the folders that a deployer's resource may name, in a file of it that cannot be read, or a chart that is not rendered.
 	Guesses []string
+	// Alters are the files whose declarations it deploys, and may change in ways that are not seen.
+	Alters []*manifest.File
 	// Foreseen are the faults that are known without a build.
 	Foreseen Faults
 	// Covers has the paths of files that are roots only where no other root names them, as a chart's is.

@@ -23,6 +23,7 @@ func (u *Unit) ShowsGroups() bool {
 
 // spreadDoubts ties each root's faults to the roots that it declares. A root comes after the one that built it.
 func spreadDoubts(roots []*Unit, manifests []*manifest.File) {
+	doubtAltered(roots)
 	failedWith := map[*manifest.File][]*Unit{}
 	for _, u := range roots {
 		if u.FailsForGaps {
@@ -55,6 +56,24 @@ func spreadDoubts(roots []*Unit, manifests []*manifest.File) {
 			for _, holder := range failedWith[outermost.declaration.Resource.InFile().Source] {
 				holder.MentionsGroups = true
 			}
+		}
+	}
+}
+
+// doubtAltered puts a root in doubt if another may change its declaration unseen.
+func doubtAltered(roots []*Unit) {
+	alteredBy := map[*manifest.File]*Unit{}
+	for _, u := range roots {
+		for _, file := range u.Alters {
+			alteredBy[file] = u
+		}
+	}
+	for _, u := range roots {
+		if !u.isDeclared() {
+			continue
+		}
+		if holder := alteredBy[u.declaration.Resource.InFile().Source]; holder != nil && holder.declaration.Resource != u.declaration.Resource {
+			u.Lack(ChangesNodes, Shared(holder.Place, "%s is not seen whole, and may change what it deploys", holder.Title()))
 		}
 	}
 }

@@ -25,7 +25,15 @@ type Use struct {
 	// IsShared says that they are not all by one declaration, under one name.
 	IsShared bool
 
-	first *Unit
+	first, other *Unit
+}
+
+// Besides names a root that shares the values with the one of a name. It needs IsShared.
+func (u Use) Besides(name string) string {
+	if u.first.Name == name {
+		return u.other.Name
+	}
+	return u.first.Name
 }
 
 func (r *rounds) useOf(values string) Use { return r.uses[values] }
@@ -39,7 +47,9 @@ func usesOf(roots []*Unit) map[string]Use {
 				use.first = u
 			}
 			use.Count++
-			use.IsShared = use.IsShared || u.Name != use.first.Name || u.Place.Position() != use.first.Place.Position()
+			if u.Name != use.first.Name || u.Place.Position() != use.first.Place.Position() {
+				use.IsShared, use.other = true, u
+			}
 			uses[values] = use
 		}
 	}

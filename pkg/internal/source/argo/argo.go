@@ -29,6 +29,7 @@ type Deployer struct {
 	OwnURLs func(source.Evidence) []string
 	Record  Record
 
+	notable     parallel.Memo[string, bool]
 	listings    parallel.Memo[string, *listing]
 	valuesFiles parallel.Memo[*manifest.File, *valuesLayer]
 }

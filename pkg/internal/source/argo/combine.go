@@ -89,10 +89,14 @@ func (s *set) mergeRows(merge manifest.Field, depth int) ([]row, error) {
 // overridden takes why the overrides are not known in full, or nil. A row that is not known may match any of them.
 func (s *set) overridden(base []row, overrides map[string]row, keys []string, unknown *source.Problem) (rows []row) {
 	for _, each := range base {
-		if each.unknown != nil && len(each.params) == 0 {
+		if s.rowCount > mostRows {
+			break
+		}
+		if each.unknown != nil && each.params[keys[0]] == nil {
 			for _, key := range slices.Sorted(maps.Keys(overrides)) {
-				rows = append(rows, overrides[key].with(each, overrides[key].params))
+				rows = append(rows, overrides[key].with(each, s.merged(each.params, overrides[key].params)))
 			}
+			s.rowCount += len(overrides)
 		} else if override, isMatched := overrides[each.keyBy(keys)]; isMatched {
 			each = override.with(each, s.merged(each.params, override.params))
 		}

@@ -68,7 +68,10 @@ func (s *set) generate(kind string, block manifest.Field, outer row, depth int) 
 	case knownFields().Kid(generatorKind).Kid(kind) == nil:
 		return unknownRows(source.At(block.Place(), "the generator %s is not known, and nor are its Applications", kind)), nil
 	}
-	return unknownRows(source.At(block.Place(), "the generator %s asks for what is not in git, so its Applications are not known", kind)), nil
+	const asks = "the generator %s asks for what is not in git, so its Applications are not known"
+	guess := row{params: params{}, unknown: new(source.At(block.Place(), asks, kind))}
+	err := s.addValues(&guess, block.Get("values"))
+	return []row{guess}, err
 }
 
 func unknownRows(why source.Problem) []row { return []row{{unknown: &why}} }

@@ -122,7 +122,7 @@ func (s *set) pathParams(git manifest.Field, folder, file string) params {
 
 // addValues fills a row into the generator's values, and adds those to it.
 func (s *set) addValues(r *row, written manifest.Field) error {
-	if written.Len() == 0 {
+	if !written.IsMap() || written.Len() == 0 {
 		return nil
 	}
 	filled, err := s.dialect.filler(*r).fill(new(written.Node()))

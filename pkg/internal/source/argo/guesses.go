@@ -1,6 +1,7 @@
 package argo
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -28,62 +29,56 @@ func (s *set) unseenRoots(guesses []*application) (roots []source.Root) {
 func (s *set) unseenRoot(cause source.Problem, guesses []*application) source.Root {
 	gap := source.Gap{Problem: cause}
 	var parts []source.Root
-	isTried := map[string]bool{}
+	var altered []*manifest.File
 	for _, a := range guesses {
-		text := string(a.resource.Root().JSON())
-		if isTried[text] {
-			continue
-		}
-		isTried[text] = true
 		for _, part := range a.root().parts {
 			parts = append(parts, part)
 			outline := part.Outline()
+			altered = append(altered, outline.Alters...)
 			gap.MayHoldGroups = gap.MayHoldGroups || outline.Foreseen.MayHideGroups()
-			if outline.MentionsGroups && s.mayChangeNodes(part) {
+			if outline.MentionsGroups && a.mayChange(part, source.MayChangeNodes) {
 				gap.Effect = source.ChangesNodes
+			}
+			if a.mayChange(part, func(patch string) bool { return strings.Contains(patch, Kind) }) {
+				altered = append(altered, outline.Files...)
 			}
 		}
 	}
 	r := newOpaque(parts, gap)
 	r.outline.Name, r.outline.Place = s.Resource.String(), s.Resource.Root().Place()
-	r.outline.Values = append(r.outline.Values, s.filesInPatch()...)
 	r.outline.Host = nameOf(s.written()) + cause.Reason
+	r.outline.Alters = altered
 	if s.Failure != nil && cause == *s.Failure {
 		r.output.Faults = source.Faults{Failure: s.Failure}
 	}
 	return r
 }
 
-// mayChangeNodes reports whether a part's nodes may be others than those of its files, which are judged by themselves.
-func (s *set) mayChangeNodes(part source.Root) bool {
-	if s.patchesSources() {
+// mayChange reports whether a guess may make something else of a part than its files say, which are judged by themselves.
+// isAbout goes by a patch's text. A chart at a path of which nothing is known is too wild a guess to hold against it.
+func (a *application) mayChange(part source.Root, isAbout func(patch string) bool) bool {
+	if a.row.isPatchedBlindly {
 		return true
 	}
 	switch part := part.(type) {
 	case *directory, piped:
 		return false
+	case *release:
+		return !part.isBlind()
 	case *kustomization:
-		settings := part.origin.settings.get(kustomizeType)
-		mayChange := func(entry manifest.Field) bool {
-			isElsewhere := entry.Get("path").Exists() || entry.Contains(func(text string) bool { return strings.TrimSpace(text) == wildcard })
-			return !source.IsGeneratedInline(entry) && (isElsewhere || source.MayChangeNodes(string(entry.JSON())))
-		}
-		return settings.get("components").field().Len() > 0 || slices.ContainsFunc(settings.get("patches").field().Items(), mayChange)
+		return part.origin.mayPatch(isAbout)
 	}
 	return true
 }
 
-func (s *set) patchesSources() bool {
-	return strings.Contains(s.spec().Get("templatePatch").Text(), "source")
-}
-
-var fileName = source.Pattern(`(?:\$[\w-]+)?([\w./*` + wildcard + `-]+\.(?:ya?ml|json))\b`)
-
-// filesInPatch gives the values files that a templatePatch may add.
-func (s *set) filesInPatch() (paths []string) {
-	patch := action().ReplaceAllString(s.spec().Get("templatePatch").Text(), wildcard)
-	for _, match := range fileName().FindAllStringSubmatch(patch, -1) {
-		paths = append(paths, s.filesLike(s.tree().TopFor(s.Resource.InFile().File, "."), match[1])...)
+func (o *origin) mayPatch(isAbout func(patch string) bool) bool {
+	settings := o.settings.get(kustomizeType)
+	mayExist := func(name string) bool {
+		return strings.Contains(name, wildcard) || o.tree().Has(filepath.Join(o.folder, name))
 	}
-	return paths
+	mayApply := func(entry manifest.Field) bool {
+		isElsewhere := entry.Get("path").Exists() || strings.TrimSpace(entry.Get("patch").Text()) == wildcard
+		return !source.IsGeneratedInline(entry) && (isElsewhere || isAbout(string(entry.JSON())))
+	}
+	return slices.ContainsFunc(settings.get("components").field().Texts(), mayExist) || slices.ContainsFunc(settings.get("patches").field().Items(), mayApply)
 }

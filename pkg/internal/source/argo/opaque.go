@@ -26,6 +26,11 @@ func newOpaque(parts []source.Root, gap source.Gap) *opaque {
 		for _, file := range all.Files {
 			o.output.Reads = append(o.output.Reads, file.Path)
 		}
+		for _, part := range parts {
+			if inner, isOpaque := part.(*opaque); isOpaque {
+				o.output.Reads = append(o.output.Reads, inner.output.Reads...)
+			}
+		}
 	}
 	return o
 }

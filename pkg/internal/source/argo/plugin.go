@@ -19,16 +19,21 @@ func (o *origin) plugin() source.Root {
 	}
 	gap := source.Gap{Problem: source.Shared(block.field().Place(), "the plugin %s is not run", cmp.Or(name, "that Argo CD discovers"))}
 	gap.Effect = source.ChangesNodes
-	var inputs source.Root
+	inputs := o.discovered()
+	made := newOpaque([]source.Root{inputs}, gap)
+	made.outline.Alters = inputs.Outline().Files
+	return made
+}
+
+// discovered gives what the folder holds, whatever type the source names.
+func (o *origin) discovered() source.Root {
 	switch o.discoveredType() {
 	case kustomizeType:
-		inputs = o.kustomization()
+		return o.kustomization()
 	case helmType:
-		inputs = o.release()
-	default:
-		inputs = o.wholeFolder()
+		return o.release()
 	}
-	return newOpaque([]source.Root{inputs}, gap)
+	return o.wholeFolder()
 }
 
 // piped is a kustomization whose output the function annotates.

@@ -60,6 +60,7 @@ func (r *release) holdsOurs() bool {
 func (r *release) Outline() source.Outline {
 	charts := r.Builder.Charts
 	outline := source.Outline{Folder: r.folder, HasPatch: r.holdsOurs(), RunsHelm: charts.Enabled, Foreseen: r.Faults}
+	outline.PatchesValues = r.signs.Groups
 	isWanted := func(layer *valuesLayer) bool { return charts.Wants.In(layer.text) }
 	outline.IsIdle = !outline.HasPatch && !slices.ContainsFunc(r.layers, isWanted)
 	r.signs.Note(&outline, r.name(), r.chartPlace())

@@ -40,6 +40,7 @@ func outlineOf(parts []source.Root) source.Outline {
 			all.Includes = slices.Concat(all.Includes, own.Folders())
 		}
 		all.Files = append(all.Files, own.Files...)
+		all.Alters = append(all.Alters, own.Alters...)
 		all.Strays = append(all.Strays, own.Strays...)
 		all.Shares = append(all.Shares, own.Shares...)
 		all.Values = append(all.Values, own.Values...)
@@ -51,6 +52,7 @@ func outlineOf(parts []source.Root) source.Outline {
 		all.HasPatch = all.HasPatch || own.HasPatch
 		all.MentionsGroups = all.MentionsGroups || own.MentionsGroups
 		all.MakesAny = all.MakesAny || own.MakesAny
+		all.PatchesValues = all.PatchesValues || own.PatchesValues
 		all.RunsHelm = all.RunsHelm || own.RunsHelm
 		all.IsIdle = all.IsIdle && own.IsIdle
 	}
@@ -63,6 +65,9 @@ func (r *root) Build(draft *source.Draft) source.Output {
 	var outputs []source.Output
 	for _, part := range r.parts {
 		built := part.Build(draft)
+		if len(r.parts) > 1 && built.Gaps != nil && part.Outline().IsIdle {
+			built.Gaps = harmless(built.Gaps)
+		}
 		outputs = append(outputs, built)
 		include(&all, built)
 	}
@@ -76,6 +81,17 @@ func (r *root) Build(draft *source.Draft) source.Output {
 	all.Resources = lastOfEach(all.Resources)
 	r.checkIgnoredDifferences(&all)
 	return all
+}
+
+// harmless is for the gaps of a source that shows nothing of use, since they cannot reach the nodes of another.
+func harmless(gaps []source.Gap) []source.Gap {
+	gaps = slices.Clone(gaps)
+	for i := range gaps {
+		if gaps[i].Effect == source.ChangesNodes {
+			gaps[i].Effect = source.HidesOthers
+		}
+	}
+	return gaps
 }
 
 func include(all *source.Output, part source.Output) {

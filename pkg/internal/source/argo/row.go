@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
@@ -21,6 +22,8 @@ type row struct {
 	files  []string
 	// unknown says why it may have more params, or stand for any number of rows. It is nil for one that is known in full.
 	unknown *source.Problem
+	// isPatchedBlindly says that a templatePatch may do anything to its sources.
+	isPatchedBlindly bool
 }
 
 // with gives a row of other params, which come from this one and a weaker one.
@@ -76,8 +79,9 @@ func (r row) isSelected(selector manifest.Field) (bool, error) {
 	flat := flattened(r.params)
 	isSelected := true
 	require := func(key string, isMet bool) {
-		_, isGiven := flat[key]
-		isSelected = isSelected && (isMet || !isGiven && r.unknown != nil)
+		value, isGiven := flat[key].(string)
+		isOpen := r.unknown != nil && (!isGiven || strings.Contains(value, wildcard))
+		isSelected = isSelected && (isMet || isOpen)
 	}
 	for key, value := range selector.Get("matchLabels").TextMap() {
 		require(key, flat[key] == value)

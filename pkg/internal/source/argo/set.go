@@ -62,7 +62,7 @@ func (s *set) applicationOf(t *template, given row) *application {
 	if patch := s.spec().Get("templatePatch"); patch.Exists() && given.unknown == nil {
 		given.unknown = new(source.At(patch.Place(), "a templatePatch is not applied, so its Applications are not known; put what it sets in the template"))
 	}
-	resource, err := t.render(given)
+	resource, err := t.render(&given)
 	switch at, cause := manifest.Locate(err); {
 	case errors.Is(cause, render.ErrUnrepeatable):
 		given.unknown = new(source.At(at, "%v, so its Applications are not known", cause))
@@ -77,7 +77,7 @@ func (s *set) applicationOf(t *template, given row) *application {
 		s.names[resource.Name] = true
 	}
 	if err != nil {
-		resource, _ = t.render(given) // a guess does not fail
+		resource, _ = t.render(&given) // a guess does not fail
 	}
 	return &application{object: s.object, resource: resource, specs: t.specs, template: t, row: given}
 }

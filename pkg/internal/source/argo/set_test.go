@@ -82,7 +82,7 @@ func TestGeneratorsGiveTheirRows(t *testing.T) {
 		{"{{name}}", each("{clusters: {}}"), "lacks: the generator clusters"},
 		{"{{name}}", each("{lists: {}}"), "lacks: the generator lists is not known"},
 		{"{{a}}", each(matrix("{clusters: {}}", list("{a: x}"))), "lacks: the generator clusters"},
-		{"{{a}}", "templatePatch: 'spec: {source: {path: d}}'\n  " + each(list("{a: x}")), "in doubt: a templatePatch is not applied"},
+		{"{{a}}", "templatePatch: 'spec: {source: {plugin: {name: p}}}'\n  " + each(list("{a: x}")), "in doubt: a templatePatch is not applied"},
 		{"{{path}}", each("{git: {repoURL: https://git.example.com/other, directories: [{path: '*'}]}}"), "lacks: it is not built, since https://git.example.com/other is another"},
 		{"{{a}}", "postRender: true\n  " + each(list("{a: x}")), "in doubt: an ApplicationSet's spec.postRender is not known"},
 	} {

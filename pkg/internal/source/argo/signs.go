@@ -36,5 +36,6 @@ func (o *origin) setsTypeOfPool() bool {
 // describesPools is for the values of a chart that we cannot read.
 func describesPools(values manifest.Field) bool {
 	text := values.JSON()
-	return source.ValuesShowGroups(text) || source.HasAny(text, "instanceType") && namesType().Match(text) && namesPools().Match(text)
+	mayHavePools := source.HasAny(text, "instanceType") && !source.HasAny(text, "karpenter", "odeClass")
+	return source.ValuesShowGroups(text) || mayHavePools && namesType().Match(text) && namesPools().Match(text)
 }

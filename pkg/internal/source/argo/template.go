@@ -111,8 +111,9 @@ func (t *template) selectedBy(steps []string, mark string) (parts []source.Part)
 }
 
 // render gives the Application of a row. It is in the set's namespace, whatever the template says.
-func (t *template) render(given row) (*manifest.Resource, error) {
-	f := t.set.dialect.filler(given)
+// It notes in the row what it could not make of a templatePatch.
+func (t *template) render(given *row) (*manifest.Resource, error) {
+	f := t.set.dialect.filler(*given)
 	metadata := t.root.Get("metadata")
 	name, err := f.fill(metadata.Get("name"))
 	if err != nil {
@@ -125,6 +126,9 @@ func (t *template) render(given row) (*manifest.Resource, error) {
 	spec, err := f.fill(t.root.Get("spec"))
 	if err != nil {
 		return nil, err
+	}
+	if patch := t.set.spec().Get("templatePatch"); patch.Exists() {
+		spec, given.isPatchedBlindly = f.withTemplatePatch(spec, patch.Text())
 	}
 	root := syntax.NewStringMap("apiVersion", t.set.Resource.APIVersion, "kind", Kind)
 	root.Put("metadata", syntax.NewStringMap("name", name.Text, "namespace", t.set.Resource.Namespace))

@@ -32,8 +32,7 @@ func (o *origin) valueFiles() (paths []string) {
 
 func (o *origin) filesAt(path string, entry manifest.Field) (files []string) {
 	switch {
-	case path == "" && o.folder == "" && strings.Contains(o.field.Get("path").Text(), wildcard) && !o.isElsewhere:
-		return o.filesLike(o.top, entry.Text())
+
 	case path == "":
 		return nil
 	case strings.Contains(path, wildcard):

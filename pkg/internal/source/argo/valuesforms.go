@@ -2,8 +2,10 @@ package argo
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -54,17 +56,34 @@ func (t valuesText) editsTo(next chart.Values) []splice.Edit {
 	return edits
 }
 
-var emptyMapping = source.Pattern(`(?m)^\{\s*\}[ \t]*(\r?\n)?`)
+// with gives the text with other values.
+func (t valuesText) with(values chart.Values) ([]byte, error) {
+	if !t.first.Exists() {
+		return t.filledWith(values)
+	}
+	edited, err := splice.Apply(t.file, t.editsTo(values))
+	return edited.Text(), err
+}
+
+var emptyValue = source.Pattern(`(?m)^(\{\s*\}|null|Null|NULL|~)[ \t]*(\r?\n)?`)
 
 // filledWith gives a text that has no value yet, with some.
-func (t valuesText) filledWith(values chart.Values) []byte {
+func (t valuesText) filledWith(values chart.Values) ([]byte, error) {
 	block, _ := yaml.Marshal(values) // maps and strings
+	if filepath.Ext(t.file.Name) == ".json" {
+		block, _ = json.MarshalIndent(values, "", "  ")
+		block = append(block, '\n')
+	}
 	newline := []byte(syntax.NewlineOf(t.file.Text))
-	text := emptyMapping().ReplaceAll(t.file.Text, nil)
+	text := emptyValue().ReplaceAll(t.file.Text, nil)
 	if !syntax.EndsInBreak(text) {
 		text = append(text, newline...)
 	}
-	return append(text, bytes.ReplaceAll(block, []byte("\n"), newline)...)
+	text = append(text, bytes.ReplaceAll(block, []byte("\n"), newline)...)
+	if _, err := manifest.Parse("", text); err != nil {
+		return nil, errNotPlain
+	}
+	return text, nil
 }
 
 func (r Record) storeInFile(file *manifest.File) (*valuesStore, error) {
@@ -77,8 +96,9 @@ func (r Record) storeInFile(file *manifest.File) (*valuesStore, error) {
 		if text.first.Exists() {
 			return checked(text.editsTo(next))
 		}
-		filled := atomicfile.File{Path: file.Name, Was: append([]byte{}, file.Data...), Content: text.filledWith(next), HoldsValues: true}
-		return source.Writes{Files: []atomicfile.File{filled}}, nil
+		content, err := text.filledWith(next)
+		filled := atomicfile.File{Path: file.Name, Was: append([]byte{}, file.Data...), Content: content, HoldsValues: true}
+		return source.Writes{Files: []atomicfile.File{filled}}, err
 	}
 	return s, nil
 }
@@ -112,13 +132,9 @@ func (r Record) storeInText(holder manifest.Target) (*valuesStore, error) {
 	}
 	s := r.newStore(text.first)
 	s.turnInto = func(next chart.Values) (source.Writes, error) {
-		filled := text.filledWith(next)
-		if text.first.Exists() {
-			edited, err := splice.Apply(file, text.editsTo(next))
-			if err != nil {
-				return source.Writes{}, errNotPlain
-			}
-			filled = edited.Text()
+		filled, err := text.with(next)
+		if err != nil {
+			return source.Writes{}, errNotPlain
 		}
 		lines := strings.TrimSuffix(string(filled), "\n") + "\n" // so that it is written as a block
 		return checked([]splice.Edit{{Target: helm, Set: splice.Strings(map[string]string{"values": lines})}})

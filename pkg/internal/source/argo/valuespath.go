@@ -94,8 +94,8 @@ func (r *release) adviceOnFiles() string {
 		return advice
 	}
 	last := files[len(files)-1]
-	if last.obstacle != nil {
-		return fmt.Sprintf("%s (%v)", advice, last.obstacle)
+	if use := r.UseOf(last.name); use.IsShared {
+		return fmt.Sprintf("%s (%s may use %s too)", advice, use.Besides(r.resource.String()), last.title)
 	}
-	return fmt.Sprintf("%s (others use %s too)", advice, last.title)
+	return fmt.Sprintf("%s (%v)", advice, last.obstacle)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/source/chart"
 )
 
 // wildcard stands in a guess for what a generator would have given. That may be any text, with slashes too.
@@ -27,18 +28,41 @@ func (o *origin) guessedParts() (parts []source.Root) {
 	return parts
 }
 
-// guessedFolders takes a path of which nothing is known for every folder only if the source may change a node.
+// isBlind reports whether nothing is known of a guess's path.
+func (o *origin) isBlind() bool {
+	path := o.field.Get("path").Text()
+	return strings.Contains(path, wildcard) && strings.Trim(path, wildcard+"/.") == ""
+}
+
+// guessedFolders has "" for all those that are of no note. A blind path is tried only in this repository, and if the source sets something.
 func (o *origin) guessedFolders() []string {
 	path := o.field.Get("path").Text()
-	changesNodes := o.showsGroups() || o.field.Get(kustomizeType, "components").Len() > 0 || o.template.set.patchesSources()
-	if !strings.Contains(path, wildcard) || strings.Trim(path, wildcard+"/.") == "" && !changesNodes {
+	if !strings.Contains(path, wildcard) {
 		return []string{o.namedFolder()}
 	}
 	folders := []string{""}
+	hasComponents := o.field.Get(kustomizeType, "components").Len() > 0
+	setsNothing := !o.showsGroups() && !hasComponents && !o.field.Get(helmType).Exists() && !o.row.isPatchedBlindly
+	if o.isBlind() && (setsNothing || strings.Contains(o.field.Get("repoURL").Text(), wildcard)) {
+		return folders
+	}
+	reachesOut := o.field.Get(helmType, "valueFiles").Contains(func(name string) bool { return strings.HasPrefix(name, "../") })
 	for _, name := range matching(o.listingOf(o.top).folders, path) {
-		folders = append(folders, filepath.Join(o.top, name))
+		folder := filepath.Join(o.top, name)
+		if o.isOfNote(folder) || reachesOut && o.tree().Has(filepath.Join(folder, chart.Metadata)) {
+			folders = append(folders, folder)
+		}
 	}
 	return folders
+}
+
+// isOfNote reports whether a folder, built with no settings, may give a node group or a deployer.
+func (o *origin) isOfNote(folder string) bool {
+	return o.notable.Get(folder, func(string) bool {
+		plain := &application{object: o.object, resource: o.resource, specs: o.specs}
+		bare := &origin{application: plain, steps: o.steps, top: o.top, folder: o.tree().Real(folder), settings: setting{{}}}
+		return !bare.discovered().Outline().IsIdle
+	})
 }
 
 func (o *origin) guessedNames(folder string) (names []string) {
@@ -52,12 +76,4 @@ func (o *origin) guessedNames(folder string) (names []string) {
 		}
 	}
 	return matching(names, wildcard+o.resource.Name)
-}
-
-// filesLike gives those that a name may stand for, from whichever folder.
-func (o *object) filesLike(top, name string) (paths []string) {
-	for _, file := range matching(o.listingOf(top).files, wildcard+strings.TrimLeft(name, "./")) {
-		paths = append(paths, o.tree().Real(filepath.Join(top, file)))
-	}
-	return paths
 }

@@ -33,10 +33,11 @@ func Holders(n *syntax.Node) (holders []*syntax.Node) {
 	return slices.DeleteFunc(holders, func(n *syntax.Node) bool { return n == nil })
 }
 
-// inArgoSource takes any mapping, and gives what it hands to a chart or a plugin, and a URL with a user in it.
+// inArgoSource takes any mapping, and gives what it hands to a chart, a plugin or a template, and a URL with a user in it.
 func inArgoSource(n *syntax.Node) []*syntax.Node {
 	helm := n.Get("helm")
 	holders := append(InValues(helm.Get("valuesObject")), helm.Get("values"), helm.Get("parameters"), n.Get("plugin").Get("env"))
+	holders = append(holders, n.Get("list").Get("elements"), n.Get("list").Get("elementsYaml"), n.Get("git").Get("values"), n.Get("clusters").Get("values"))
 	if address := syntax.TextOf(n.Get("repoURL")); strings.HasPrefix(address, "http") && strings.Contains(address, "@") {
 		holders = append(holders, n.Get("repoURL"))
 	}
