@@ -2,6 +2,7 @@ package argo
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/chart"
@@ -14,8 +15,9 @@ func (r *release) readInlineValues() {
 	if r.helm().get("valuesObject") == nil && text.IsString() {
 		r.readText(text)
 	} else {
-		r.readObjects()
-		r.inline.hidesText = r.inline.holdsOurs() && len(r.inline.users) == 0 && strings.TrimSpace(text.Text()) != ""
+		objects := r.readObjects()
+		r.layers = append(r.layers, objects...)
+		r.inline.hidesText = areOursAlone(objects) && strings.TrimSpace(text.Text()) != ""
 	}
 }
 
@@ -30,7 +32,7 @@ func (r *release) readText(text manifest.Field) {
 }
 
 // readObjects gives the Application's own a layer, and that of each override file another.
-func (r *release) readObjects() {
+func (r *release) readObjects() (objects []*valuesLayer) {
 	for i, given := range r.settings {
 		object := given.Get(helmType, "valuesObject")
 		var l *valuesLayer
@@ -50,8 +52,15 @@ func (r *release) readObjects() {
 		}
 		text, _ := json.Marshal(values) // they were decoded from JSON
 		l.take(values, text, r.Record)
-		r.layers = append(r.layers, l)
+		objects = append(objects, l)
 	}
+	return objects
+}
+
+// areOursAlone reports whether there would be no valuesObject but for our annotations.
+func areOursAlone(objects []*valuesLayer) bool {
+	isUsers := func(l *valuesLayer) bool { return l.documents[0].Exists() && (!l.holdsOurs() || len(l.users) > 0) }
+	return slices.ContainsFunc(objects, (*valuesLayer).holdsOurs) && !slices.ContainsFunc(objects, isUsers)
 }
 
 func (r *release) layerIn(holder manifest.Target, open func(manifest.Target) (*valuesStore, error)) *valuesLayer {

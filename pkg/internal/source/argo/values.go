@@ -22,7 +22,7 @@ type valuesLayer struct {
 	// store is nil if it may not be written, and obstacle then says why.
 	store    *valuesStore
 	obstacle error
-	// hidesText says that it is a valuesObject of ours alone, beside a text of the user's.
+	// hidesText says that only our annotations make a valuesObject, beside a text of the user's.
 	hidesText bool
 }
 
