@@ -20,7 +20,7 @@ REF      = $(IMAGE):$(IMAGE_TAG)
 IMAGE_ARGS      = --build-arg VERSION=$(VERSION) --build-arg BUILDPLATFORM=linux/$(shell go env GOHOSTARCH)
 IMAGE_PLATFORMS = --platform linux/amd64,linux/arm64
 INSTALL_INTO = micromamba create --yes --quiet --override-channels --channel conda-forge --prefix
-TOOLS = moto=5.1.22 flask flask-cors kubernetes-server=1.34 etcd kubernetes-helm=4 pre-commit go-yq golangci-lint=2.12 actionlint
+TOOLS = moto=5.1.22 flask flask-cors kubernetes-server=1.34 etcd kubernetes-helm=4 argocd-cli=3.4.3 redis-server pre-commit go-yq golangci-lint=2.12 actionlint
 
 .PHONY: help example build function refresher test test-unit test-integration test-coverage test-race golden fuzz mutate \
 	fmt vet lint apidiff bench snapshot schemas memory dist image image-multiarch push push-multiarch tools clean
@@ -45,9 +45,9 @@ test: ## Run the tests that need only Go
 test-unit: ## Run the tests that start no other program
 	go test $$(go list ./... | grep -v /e2e)
 
-test-integration: ## Test with CAPA's and Cluster API's own code, kube-apiserver, kube-scheduler, Helm, pre-commit, moto and buildah (make tools)
+test-integration: ## Test with CAPA's and Cluster API's own code, kube-apiserver, kube-scheduler, Argo CD, Helm, pre-commit, moto and buildah (make tools)
 	go test -count=1 -timeout 45m -tags integration -run Integration -v ./pkg/internal/e2e ./pkg/refresh
-	$(NO_AWS) go -C judge test -count=1 -timeout 45m -v -p 1 . ./flux
+	$(NO_AWS) go -C judge test -count=1 -timeout 45m -v -p 1 . ./flux ./argo
 
 test-coverage: ## Write coverage.out, and print the total
 	go test -coverpkg=./pkg/... -coverprofile=coverage.out ./pkg/...

@@ -1,0 +1,61 @@
+package argo
+
+import (
+	"flag"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+var (
+	onlySeed  = flag.Int("seed", -1, "judge this seed alone")
+	seedCount = flag.Int("seeds", 100, "how many seeds to judge")
+	keep      = flag.String("keep", "", "a folder in which to keep each repository, at each step")
+)
+
+func TestSeededRepositoriesDeployTheRightFigures(t *testing.T) {
+	argo, judged := startArgoCD(t), buildProduct(t)
+	var counts, offered, drawn tally
+	t.Run("seed", func(t *testing.T) {
+		for _, seed := range seeds() {
+			t.Run(strconv.Itoa(seed), func(t *testing.T) {
+				t.Parallel()
+				checkout := argo.host.newCheckout(t, strconv.Itoa(seed))
+				g := generate(seed, checkout.url)
+				defer func() {
+					features := distinct(g.features)
+					if t.Failed() || *onlySeed >= 0 {
+						t.Log("drawn: ", strings.Join(features, "; "))
+					}
+					counts.add("seeds")
+					drawn.add(features...)
+					offered.add(g.offered...)
+				}()
+				(&trial{T: t, generator: g, argo: argo, product: judged, checkout: checkout, counts: &counts}).judge()
+			})
+		}
+	})
+	t.Logf("\n%s", &counts)
+	if *onlySeed >= 0 {
+		return
+	}
+	t.Log(len(offered.counts), "features")
+	for feature := range offered.counts {
+		if drawn.of(feature) < 3 {
+			t.Errorf("%q is drawn in only %d seeds", feature, drawn.of(feature))
+		}
+	}
+}
+
+func seeds() (all []int) {
+	if *onlySeed >= 0 {
+		return []int{*onlySeed}
+	}
+	for seed := range *seedCount {
+		all = append(all, seed)
+	}
+	return all
+}
+
+func distinct(items []string) []string { return slices.Compact(slices.Sorted(slices.Values(items))) }

@@ -1,0 +1,64 @@
+package argo
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// expectTrueVerdict wants each group right and check --stale green, or else an obstacle in that group's own family and a red check.
+func (t *trial) expectTrueVerdict(when string, right, after deployment) {
+	checked := t.run("check", "--stale", "-o", "json")
+	var reasons, possible, wrong []string
+	if len(after.refused) > 0 {
+		reasons = append(reasons, refusedByArgo)
+	}
+	for _, f := range t.families {
+		missed, obstacle := f.missed(right, after), f.obstacle(right)
+		wrong = append(wrong, missed...)
+		switch {
+		case len(missed) > 0 && obstacle == "":
+			t.Errorf("%s, nothing is in the way, and yet these are not right: %q%s", when, missed, t.errorsIn(checked))
+		case len(missed) > 0:
+			reasons = append(reasons, obstacle)
+		case obstacle != "":
+			possible = append(possible, obstacle)
+		}
+	}
+	switch {
+	case checked.passed && (len(wrong) > 0 || len(after.refused) > 0):
+		t.Errorf("%s, check --stale passes, though %q are not right, and Argo CD refuses %v", when, wrong, after.refused)
+	case checked.passed:
+		t.counts.add(when + ", green")
+	case len(reasons) > 0:
+		t.counts.add(when + ", red since " + reasons[0])
+	case len(wrong) > 0: // said above
+	case len(possible) > 0:
+		t.counts.add(when + ", red with each figure right, since " + possible[0])
+	default:
+		t.Errorf("%s, each group is right, and check --stale fails:%s", when, t.errorsIn(checked))
+	}
+}
+
+// missed gives the family's groups whose figures are not exactly the right ones.
+func (f *family) missed(right, after deployment) (missed []string) {
+	for _, name := range slices.DeleteFunc(right.names(), func(name string) bool { return !f.has(name) }) {
+		for _, group := range right.built[name].groups() {
+			if !maps.Equal(group.figures(), after.built[name].group(group.id).figures()) {
+				missed = append(missed, group.id)
+			}
+		}
+	}
+	return missed
+}
+
+func (t *trial) errorsIn(checked answer) string {
+	var lines strings.Builder
+	for _, f := range checked.report(t.T).Findings {
+		if f.Severity == "error" {
+			fmt.Fprintf(&lines, "\n%s: %s [%s]", f.File, f.Message, f.Code)
+		}
+	}
+	return lines.String()
+}
