@@ -11,11 +11,15 @@ type chart struct {
 	pools         []string
 	hasList       bool // or else a map, by the pools' names
 	hasValuesPath bool
+	defaultType   string // for a pool that has none
 }
 
 func (g *generator) chart(folder string) chart {
 	c := chart{folder: folder, hasValuesPath: !g.has("helm: no values-path", 8)}
 	c.hasList = g.oneOf("helm: pools in a map", "helm: pools in a map", "helm: pools in a list") == "helm: pools in a list"
+	if g.has("helm: a default type", 4) {
+		c.defaultType = deal(&g.types)
+	}
 	for range pick(g, 1, 2) {
 		c.pools = append(c.pools, deal(&g.groupNames))
 	}
@@ -35,7 +39,11 @@ func (g *generator) chartTemplate(c chart) string {
 		annotations = append(annotations, "capa-annotator.io/values-path: pools.{{ $key }}.annotations")
 	}
 	pool := group{g.shape(), "{{ $name }}"}
-	manifests := pool.withoutTemplate(annotations...) + pool.templateOf("{{ $pool.type }}")
+	instanceType := "{{ $pool.type }}"
+	if c.defaultType != "" {
+		instanceType = fmt.Sprintf("{{ $pool.type | default %q }}", c.defaultType)
+	}
+	manifests := pool.withoutTemplate(annotations...) + pool.templateOf(instanceType)
 	if g.has("helm: the release's namespace", 2) {
 		manifests = inNamespace(manifests, "{{ $.Release.Namespace }}")
 	}

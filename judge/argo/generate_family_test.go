@@ -29,6 +29,8 @@ type family struct {
 	untyped     bool   // the maker knows only a member's name
 	inChart     bool   // the Applications come out of a chart's template
 	obstacles   []obstacle
+
+	hasDefaultType bool // its chart makes a whole group of a pool that has only annotations
 }
 
 type member struct{ name, specType, fileType string }

@@ -36,6 +36,7 @@ func (g *generator) helmSources(f *family) []any {
 		r.override()
 	}
 	r.noteObstacles()
+	f.hasDefaultType = r.chart.defaultType != ""
 
 	source := g.source(r.chart.folder)
 	if len(r.settings) > 0 {

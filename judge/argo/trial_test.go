@@ -34,6 +34,9 @@ func (t *trial) judge() {
 	t.checkout.replace(t.T, edit(annotated))
 	edited := t.deploy("4-annotated-and-edited")
 	t.expectSameApplications("after the edit", meant, edited)
+	if len(leftovers(meant, edited)) > 0 {
+		t.counts.add("after the edit, " + leftoverPool)
+	}
 	t.annotate("second", meant, edited)
 }
 
@@ -47,10 +50,11 @@ func (t *trial) annotate(round string, meant, before deployment) {
 
 	when := "after the " + round + " -w"
 	t.expectSameApplications(when, meant, after)
+	hasLeftover := t.dropLeftoverPools(meant, before, after)
 	t.expectSameResources(when, meant, after)
 	t.expectNoNewWrongFigure(when, right, before, after)
 	t.expectComments(when, unwritten, written)
-	t.expectTrueVerdict(when, right, after)
+	t.expectTrueVerdict(when, right, after, hasLeftover)
 	t.run("annotate", "-w")
 	t.expectSameFiles(when, written, t.checkout.read(t.T))
 	if t.Failed() {

@@ -8,11 +8,14 @@ import (
 )
 
 // expectTrueVerdict wants each group right and check --stale green, or else an obstacle in that group's own family and a red check.
-func (t *trial) expectTrueVerdict(when string, right, after deployment) {
+func (t *trial) expectTrueVerdict(when string, right, after deployment, hasLeftover bool) {
 	checked := t.run("check", "--stale", "-o", "json")
 	var reasons, possible, wrong []string
 	if len(after.refused) > 0 {
 		reasons = append(reasons, refusedByArgo)
+	}
+	if hasLeftover {
+		reasons = append(reasons, leftoverPool)
 	}
 	for _, f := range t.families {
 		missed, obstacle := f.missed(right, after), f.obstacle(right)
@@ -27,8 +30,8 @@ func (t *trial) expectTrueVerdict(when string, right, after deployment) {
 		}
 	}
 	switch {
-	case checked.passed && (len(wrong) > 0 || len(after.refused) > 0):
-		t.Errorf("%s, check --stale passes, though %q are not right, and Argo CD refuses %v", when, wrong, after.refused)
+	case checked.passed && len(wrong)+len(reasons) > 0:
+		t.Errorf("%s, check --stale passes, though %q are not right, and %q", when, wrong, reasons)
 	case checked.passed:
 		t.counts.add(when + ", green")
 	case len(reasons) > 0:
