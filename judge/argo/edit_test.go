@@ -23,9 +23,9 @@ func (g *generator) edit(d deployment) edit {
 	}
 	f := pick(g, g.families...)
 	switch {
-	case f.hasRows && g.has("edit: a member is added", 3):
+	case f.hasRows && g.has("edit: a member is added", 4):
 		return g.addMember(f)
-	case f.hasRows && len(f.members) > 1 && g.has("edit: a member is removed", 2):
+	case f.hasRows && len(f.members) > 1 && g.has("edit: a member is removed", 3):
 		return removeMember(f.members[len(f.members)-1])
 	case len(names) > 0 && g.has("edit: a group is renamed", 2):
 		return g.replaceWord(pick(g, names...), "renamed")

@@ -99,13 +99,15 @@ func (g *generator) family(name string) {
 
 func (g *generator) drawSpec(f *family) {
 	var sources []any
-	switch g.oneOf("directory", "kustomize", "kustomize", "helm", "helm") {
+	switch g.oneOf("directory", "directory", "kustomize", "kustomize", "kustomize", "helm", "helm", "helm", "helm", "a chart and a kustomization") {
 	case "directory":
 		sources = g.directorySources(f)
 	case "kustomize":
 		sources = g.kustomizeSources(f)
 	case "helm":
 		sources = g.helmSources(f)
+	default:
+		sources = append(g.helmSources(f), g.kustomizeSources(f)...)
 	}
 	f.spec = specOf(tenant+f.name+"-"+nameBlank, sources...)
 }

@@ -32,7 +32,7 @@ func (g *generator) helmSources(f *family) []any {
 	r.inlineValues()
 	r.parameters()
 	r.names()
-	if g.has("helm: an override file", 4) {
+	if g.has("helm: an override file", 3) {
 		r.override()
 	}
 	r.noteObstacles()
@@ -153,9 +153,14 @@ func (r *release) names() {
 
 func (r *release) override() {
 	path, override := r.overridePath(r.family, r.chart.folder), object{}
-	if r.takesParameters() && r.has("helm: an override file has parameters", 2) {
+	// A parameter for a list needs values that have the list.
+	needsItsFiles := r.chart.hasList && (r.settings["parameters"] != nil || r.settings["fileParameters"] != nil)
+	switch {
+	case !needsItsFiles && r.has("helm: an override file has valueFiles", 3):
+		r.replaceValueFiles(override, isOwn(path))
+	case r.takesParameters() && r.has("helm: an override file has parameters", 2):
 		add(override, "parameters", object{"name": r.typeKey(r.chart), "value": r.typeFor(path)})
-	} else {
+	default:
 		override["valuesObject"] = r.valuesWith(r.chart, r.typeFor(path))
 		r.inlineHome = sharedOverride
 		if isOwn(path) {
@@ -164,6 +169,21 @@ func (r *release) override() {
 		r.poolsHome = r.inlineHome
 	}
 	r.put(r.family, path, r.written(object{"helm": override}))
+}
+
+// replaceValueFiles hides the Application's own list, so a write into one of those files would do nothing.
+func (r *release) replaceValueFiles(override object, own bool) {
+	wasInSpec := r.poolsHome == inSpec
+	r.hasOwnFile, r.poolsHome = false, chartDefaults
+	path := "values/instead.yaml"
+	if own {
+		path = "values/instead-" + nameBlank + ".yaml"
+	}
+	r.putValues(path)
+	add(override, "valueFiles", "../"+path)
+	if wasInSpec {
+		r.poolsHome = inSpec
+	}
 }
 
 // noteObstacles works out which values can take the annotations, and what is in the way there.

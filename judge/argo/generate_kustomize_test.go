@@ -47,7 +47,7 @@ func (g *generator) kustomizeSources(f *family) []any {
 	}
 
 	overridesPatches := false
-	if g.has("kustomize: an override file", 4) {
+	if g.has("kustomize: an override file", 3) {
 		override := k.override(settings)
 		overridesPatches = override["patches"] != nil
 		changesNode = true
@@ -55,6 +55,12 @@ func (g *generator) kustomizeSources(f *family) []any {
 	if g.has("kustomize: a second source", 8) {
 		g.put(f, f.name+"/more/group.yaml", g.group().of(deal(&g.types)))
 		sources = shuffled(g, append(sources, g.source(f.name+"/more")))
+	}
+	if g.has("kustomize: a later source replaces a template", 8) {
+		folder := f.name + "/" + k.ownOrShared("replacement")
+		g.put(f, folder+"/template.yaml", k.groups[0].templateOf(g.typeFor(folder)))
+		sources = append(sources, g.source(folder))
+		changesNode = true
 	}
 	if f.inChart && changesNode && !overridesPatches {
 		f.meets(madeByChart, always)

@@ -61,7 +61,12 @@ func (g *generator) rows(f *family, members []member, value dialect) rows {
 	folder := f.name + "/members/"
 	switch f.maker {
 	case byDirectories:
-		return rows{g.gitDirectories(f, folder), "path.basename", ""}
+		generator := g.gitDirectories(f, folder)
+		if g.has("set: pathParamPrefix", 2) {
+			under(generator, "git")["pathParamPrefix"] = "cluster"
+			return rows{generator, "cluster.path.basename", ""}
+		}
+		return rows{generator, "path.basenameNormalized", ""}
 	case byFiles:
 		generator := g.gitFiles(f, folder+pick(g, "*/config", "*")) // a star crosses a slash
 		if g.has("set: a generator's values", 2) {

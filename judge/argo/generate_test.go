@@ -37,6 +37,9 @@ func generate(seed int, url string) *generator {
 	if g.has("two families", 5) {
 		g.family("bravo")
 	}
+	if g.has("CRLF", 10) {
+		g.files = g.files.withLines(func(_, line string) string { return strings.Replace(line, "\n", "\r\n", 1) })
+	}
 	return g
 }
 
