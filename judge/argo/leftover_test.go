@@ -18,17 +18,20 @@ func leftovers(meant, got deployment) map[string][]string {
 
 // dropLeftoverPools forgives those that an edit left and that the chart makes whole. They cannot be told from
 // a user's empty pool, so -w may not delete them, and check --stale must fail. Any other, -w must delete.
-func (t *trial) dropLeftoverPools(meant, before, after deployment) (dropped bool) {
+// It gives the families that keep one.
+func (t *trial) dropLeftoverPools(meant, before, after deployment) (keepers []*family) {
 	for name, keys := range leftovers(meant, before) {
 		for _, f := range t.families {
 			if !f.has(name) || !f.hasDefaultType {
 				continue
 			}
 			for _, key := range keys {
-				dropped = dropped || after.built[name][key] != nil
+				if after.built[name][key] != nil {
+					keepers = append(keepers, f)
+				}
 				delete(after.built[name], key)
 			}
 		}
 	}
-	return dropped
+	return keepers
 }

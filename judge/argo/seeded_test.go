@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	onlySeed  = flag.Int("seed", -1, "judge this seed alone")
+	onlySeeds = flag.String("seed", "", "judge these seeds alone, with commas between them")
 	seedCount = flag.Int("seeds", 100, "how many seeds to judge")
 	keep      = flag.String("keep", "", "a folder in which to keep each repository, at each step")
 )
@@ -19,13 +19,15 @@ func TestSeededRepositoriesDeployTheRightFigures(t *testing.T) {
 	var counts, offered, drawn tally
 	t.Run("seed", func(t *testing.T) {
 		for _, seed := range seeds() {
-			t.Run(strconv.Itoa(seed), func(t *testing.T) {
+			t.Run(seed, func(t *testing.T) {
 				t.Parallel()
-				checkout := argo.host.newCheckout(t, strconv.Itoa(seed))
-				g := generate(seed, checkout.url)
+				number, err := strconv.Atoi(seed)
+				must(t, err)
+				checkout := argo.host.newCheckout(t, seed)
+				g := generate(number, checkout.url)
 				defer func() {
 					features := distinct(g.features)
-					if t.Failed() || *onlySeed >= 0 {
+					if t.Failed() || *onlySeeds != "" {
 						t.Log("drawn: ", strings.Join(features, "; "))
 					}
 					counts.add("seeds")
@@ -37,7 +39,7 @@ func TestSeededRepositoriesDeployTheRightFigures(t *testing.T) {
 		}
 	})
 	t.Logf("\n%s", &counts)
-	if *onlySeed >= 0 {
+	if *onlySeeds != "" {
 		return
 	}
 	t.Log(len(offered.counts), "features")
@@ -48,12 +50,12 @@ func TestSeededRepositoriesDeployTheRightFigures(t *testing.T) {
 	}
 }
 
-func seeds() (all []int) {
-	if *onlySeed >= 0 {
-		return []int{*onlySeed}
+func seeds() (all []string) {
+	if *onlySeeds != "" {
+		return strings.Split(*onlySeeds, ",")
 	}
 	for seed := range *seedCount {
-		all = append(all, seed)
+		all = append(all, strconv.Itoa(seed))
 	}
 	return all
 }

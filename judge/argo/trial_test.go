@@ -50,11 +50,11 @@ func (t *trial) annotate(round string, meant, before deployment) {
 
 	when := "after the " + round + " -w"
 	t.expectSameApplications(when, meant, after)
-	hasLeftover := t.dropLeftoverPools(meant, before, after)
+	keepers := t.dropLeftoverPools(meant, before, after)
 	t.expectSameResources(when, meant, after)
 	t.expectNoNewWrongFigure(when, right, before, after)
 	t.expectComments(when, unwritten, written)
-	t.expectTrueVerdict(when, right, after, hasLeftover)
+	t.expectTrueVerdict(when, right, after, keepers)
 	t.run("annotate", "-w")
 	t.expectSameFiles(when, written, t.checkout.read(t.T))
 	if t.Failed() {

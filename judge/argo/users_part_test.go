@@ -1,9 +1,13 @@
 package argo
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
+
+// expression is what keeps the values in a set's template from being YAML.
+var expression = regexp.MustCompile(`\{\{([^{}]*)\}\}`)
 
 // usersPart gives each build without what the product may change.
 func (d deployment) usersPart() map[string]object {
@@ -24,7 +28,7 @@ func withoutOurs(value any) any {
 		kept := object{}
 		for key, child := range value {
 			if text, isText := child.(string); isText && key == "values" {
-				child = parsed("%s", text)
+				child = parsed("%s", expression.ReplaceAllString(text, "($1)"))
 			}
 			if list, isList := child.([]any); isList && key == "patches" {
 				child = slices.DeleteFunc(slices.Clone(list), isOurPatch)

@@ -8,19 +8,18 @@ import (
 )
 
 // expectTrueVerdict wants each group right and check --stale green, or else an obstacle in that group's own family and a red check.
-func (t *trial) expectTrueVerdict(when string, right, after deployment, hasLeftover bool) {
+func (t *trial) expectTrueVerdict(when string, right, after deployment, keepers []*family) {
 	checked := t.run("check", "--stale", "-o", "json")
 	var reasons, possible, wrong []string
 	if len(after.refused) > 0 {
 		reasons = append(reasons, refusedByArgo)
 	}
-	if hasLeftover {
-		reasons = append(reasons, leftoverPool)
-	}
 	for _, f := range t.families {
 		missed, obstacle := f.missed(right, after), f.obstacle(right)
 		wrong = append(wrong, missed...)
 		switch {
+		case slices.Contains(keepers, f):
+			reasons = append(reasons, leftoverPool)
 		case len(missed) > 0 && obstacle == "":
 			t.Errorf("%s, nothing is in the way, and yet these are not right: %q%s", when, missed, t.errorsIn(checked))
 		case len(missed) > 0:
