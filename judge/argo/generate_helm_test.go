@@ -216,5 +216,9 @@ func (r *release) noteObstacles() {
 		if f.maker != byHand {
 			f.meets(noOwnValues, ifFiguresDiffer)
 		}
+		textDiffers := r.settings["valuesObject"] == nil && strings.Contains(textAt(r.settings, "values"), specTypeBlank)
+		if f.maker == byOverlays && textDiffers {
+			f.meets(hiddenValues, ifSeveral)
+		}
 	}
 }

@@ -46,10 +46,9 @@ func (g *generator) kustomizeSources(f *family) []any {
 		source["kustomize"] = settings
 	}
 
-	overridesPatches := false
+	patchesFile := "" // the override file whose patches replace the Application's
 	if g.has("kustomize: an override file", 3) {
-		override := k.override(settings)
-		overridesPatches = override["patches"] != nil
+		patchesFile = k.override(settings)
 		changesNode = true
 	}
 	if g.has("kustomize: a second source", 8) {
@@ -62,10 +61,20 @@ func (g *generator) kustomizeSources(f *family) []any {
 		sources = append(sources, g.source(folder))
 		changesNode = true
 	}
-	if f.inChart && changesNode && !overridesPatches {
-		f.meets(madeByChart, always)
+	if changesNode {
+		k.noteObstacles(patchesFile)
 	}
 	return sources
+}
+
+func (k *kustomized) noteObstacles(patchesFile string) {
+	switch f := k.family; {
+	case isOwn(patchesFile):
+	case patchesFile != "", f.maker == byOverlays:
+		f.meets(sharedPatches, ifFiguresDiffer)
+	case f.inChart:
+		f.meets(madeByChart, always)
+	}
 }
 
 func (k *kustomized) base() {
@@ -157,16 +166,17 @@ func (k *kustomized) nameSettings(settings object) {
 	}
 }
 
-func (k *kustomized) override(settings object) object {
+func (k *kustomized) override(settings object) (patchesFile string) {
 	path, override := k.overridePath(k.family, k.folder), object{}
 	// An entry takes over the fields of the one that it replaces, and kustomize refuses one with a path and a patch.
 	patches := listAt(settings, "patches")
 	beginsWithPath := len(patches) > 0 && textAt(patches[0], "path") != ""
 	if !beginsWithPath && k.has("kustomize: an override file has patches", 2) {
 		add(override, "patches", k.typePatch(k.typeFor(path)))
+		patchesFile = path
 	} else {
 		add(override, "components", k.component("override"))
 	}
 	k.put(k.family, path, k.written(object{"kustomize": override}))
-	return override
+	return patchesFile
 }

@@ -11,6 +11,8 @@ const (
 	noOwnValues   = "Helm Applications with one spec need different figures, and have no values of their own"
 	sharedList    = "a pool is in a list that only shared values define"
 	madeByChart   = "an Application that a chart makes needs a write into itself"
+	sharedPatches = "kustomize Applications with one file or one override file need different patches"
+	hiddenValues  = "an overlay replaces an Application's values text"
 	needsPatch    = "a directory source needs a patch"
 	refusedByArgo = "Argo CD refuses an Application"
 )
