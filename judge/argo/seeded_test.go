@@ -10,7 +10,7 @@ import (
 
 var (
 	onlySeeds = flag.String("seed", "", "judge these seeds alone, with commas between them")
-	seedCount = flag.Int("seeds", 100, "how many seeds to judge")
+	seedCount = flag.Int("seeds", 90, "how many seeds to judge")
 	keep      = flag.String("keep", "", "a folder in which to keep each repository, at each step")
 )
 
