@@ -32,7 +32,6 @@ func (o *origin) valueFiles() (paths []string) {
 
 func (o *origin) filesAt(path string, entry manifest.Field) (files []string) {
 	switch {
-
 	case path == "":
 		return nil
 	case strings.Contains(path, wildcard):
