@@ -11,14 +11,14 @@ import (
 func (t *trial) expectRead(d deployment) {
 	var deployed, explained []string
 	for _, b := range d.built {
-		t.counts.add("Applications")
+		t.counts.Add("Applications")
 		for _, group := range b.groups() {
-			t.counts.add("groups")
+			t.counts.Add("groups")
 			deployed = append(deployed, group.id+": "+group.instanceType)
 		}
 	}
 	answer := t.run("explain", "-o", "json")
-	for _, group := range answer.report(t.T).Groups {
+	for _, group := range answer.Report(t.T).Groups {
 		if !strings.HasPrefix(group.Namespace, tenant) {
 			continue
 		}
@@ -33,6 +33,6 @@ func (t *trial) expectRead(d deployment) {
 	slices.Sort(deployed)
 	slices.Sort(explained)
 	if diff := cmp.Diff(deployed, explained); diff != "" {
-		t.Errorf("explain has (+) other groups than Argo CD deploys (-):\n%s%s", diff, answer.stderr)
+		t.Errorf("explain has (+) other groups than Argo CD deploys (-):\n%s%s", diff, answer.Stderr)
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/capa-annotator/capa-annotator/judge/harness"
 )
 
 var (
@@ -15,8 +17,8 @@ var (
 )
 
 func TestSeededRepositoriesDeployTheRightFigures(t *testing.T) {
-	argo, judged := startArgoCD(t), buildProduct(t)
-	var counts, offered, drawn tally
+	argo, judged := startArgoCD(t), harness.BuildProduct(t)
+	var counts, offered, drawn harness.Tally[string]
 	t.Run("seed", func(t *testing.T) {
 		for _, seed := range seeds() {
 			t.Run(seed, func(t *testing.T) {
@@ -30,9 +32,9 @@ func TestSeededRepositoriesDeployTheRightFigures(t *testing.T) {
 					if t.Failed() || *onlySeeds != "" {
 						t.Log("drawn: ", strings.Join(features, "; "))
 					}
-					counts.add("seeds")
-					drawn.add(features...)
-					offered.add(g.offered...)
+					counts.Add("seeds")
+					drawn.Add(features...)
+					offered.Add(g.offered...)
 				}()
 				(&trial{T: t, generator: g, argo: argo, product: judged, checkout: checkout, counts: &counts}).judge()
 			})
@@ -42,10 +44,10 @@ func TestSeededRepositoriesDeployTheRightFigures(t *testing.T) {
 	if *onlySeeds != "" {
 		return
 	}
-	t.Log(len(offered.counts), "features")
-	for feature := range offered.counts {
-		if drawn.of(feature) < 3 {
-			t.Errorf("%q is drawn in only %d seeds", feature, drawn.of(feature))
+	t.Log(len(offered.Keys()), "features")
+	for _, feature := range offered.Keys() {
+		if drawn.Of(feature) < 3 {
+			t.Errorf("%q is drawn in only %d seeds", feature, drawn.Of(feature))
 		}
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/capa-annotator/capa-annotator/judge/harness"
 )
 
 // trial is one seed's repository on disk.
@@ -11,9 +13,9 @@ type trial struct {
 	*testing.T
 	*generator
 	argo     *argoCD
-	product  product
+	product  harness.Product
 	checkout checkout
-	counts   *tally
+	counts   *harness.Tally[string]
 }
 
 func (t *trial) judge() {
@@ -35,7 +37,7 @@ func (t *trial) judge() {
 	edited := t.deploy("4-annotated-and-edited")
 	t.expectSameApplications("after the edit", meant, edited)
 	if len(leftovers(meant, edited)) > 0 {
-		t.counts.add("after the edit, " + leftoverPool)
+		t.counts.Add("after the edit, " + leftoverPool)
 	}
 	t.annotate("second", meant, edited)
 }
@@ -43,7 +45,7 @@ func (t *trial) judge() {
 // annotate runs -w on the checkout, which deploys before, and would deploy meant had it never been annotated.
 func (t *trial) annotate(round string, meant, before deployment) {
 	unwritten := t.checkout.read(t.T)
-	said := t.run("annotate", "-w").stderr
+	said := t.run("annotate", "-w").Stderr
 	written := t.checkout.read(t.T)
 	after := t.deploy(map[string]string{"first": "2-annotated", "second": "5-annotated-again"}[round])
 	right := t.piped(meant)
@@ -62,8 +64,8 @@ func (t *trial) annotate(round string, meant, before deployment) {
 	}
 }
 
-func (t *trial) run(args ...string) answer {
-	return t.product.run(t.T, t.checkout.folder, "", append(args, "--enable-helm", ".")...)
+func (t *trial) run(args ...string) harness.Answer {
+	return t.product.Run(t.T, t.checkout.folder, "", append(args, "--enable-helm", ".")...)
 }
 
 func (t *trial) deploy(step string) deployment {
@@ -80,11 +82,11 @@ func (t *trial) piped(d deployment) deployment {
 		if len(b.groups()) == 0 {
 			continue
 		}
-		answer := t.product.run(t.T, t.TempDir(), streamOf(b.objects()))
-		if !answer.passed {
-			t.Fatalf("%s cannot be piped: %s", name, answer.stderr)
+		answer := t.product.Run(t.T, t.TempDir(), streamOf(b.objects()))
+		if !answer.Passed {
+			t.Fatalf("%s cannot be piped: %s", name, answer.Stderr)
 		}
-		right.built[name] = asApplied(objectsIn(answer.stdout), "")
+		right.built[name] = asApplied(objectsIn(answer.Stdout), "")
 		for _, group := range right.built[name].groups() {
 			cpu, memory := capacityOf(group.instanceType)
 			if figures := group.figures(); figures[capacityPrefix+"cpu"] != cpu || figures[capacityPrefix+"memory"] != memory {

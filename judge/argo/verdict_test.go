@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/capa-annotator/capa-annotator/judge/harness"
 )
 
 // expectTrueVerdict wants each group right and check --stale green, or else an obstacle in that group's own family and a red check.
@@ -29,15 +31,15 @@ func (t *trial) expectTrueVerdict(when string, right, after deployment, keepers 
 		}
 	}
 	switch {
-	case checked.passed && len(wrong)+len(reasons) > 0:
+	case checked.Passed && len(wrong)+len(reasons) > 0:
 		t.Errorf("%s, check --stale passes, though %q are not right, and %q", when, wrong, reasons)
-	case checked.passed:
-		t.counts.add(when + ", green")
+	case checked.Passed:
+		t.counts.Add(when + ", green")
 	case len(reasons) > 0:
-		t.counts.add(when + ", red since " + reasons[0])
+		t.counts.Add(when + ", red since " + reasons[0])
 	case len(wrong) > 0: // said above
 	case len(possible) > 0:
-		t.counts.add(when + ", red with each figure right, since " + possible[0])
+		t.counts.Add(when + ", red with each figure right, since " + possible[0])
 	default:
 		t.Errorf("%s, each group is right, and check --stale fails:%s", when, t.errorsIn(checked))
 	}
@@ -55,9 +57,9 @@ func (f *family) missed(right, after deployment) (missed []string) {
 	return missed
 }
 
-func (t *trial) errorsIn(checked answer) string {
+func (t *trial) errorsIn(checked harness.Answer) string {
 	var lines strings.Builder
-	for _, f := range checked.report(t.T).Findings {
+	for _, f := range checked.Report(t.T).Findings {
 		if f.Severity == "error" {
 			fmt.Fprintf(&lines, "\n%s: %s [%s]", f.File, f.Message, f.Code)
 		}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/capa-annotator/capa-annotator/judge/flux/controllers"
+	"github.com/capa-annotator/capa-annotator/judge/harness"
 )
 
 // enough is the number of seeds in which each applied field must matter. Asking costs a build, so it stops there.
@@ -16,7 +17,7 @@ const enough = 3
 // groups, or none, once the field is taken away. So a product that overlooked the field would be wrong there.
 type coverage struct {
 	applied         []field
-	drawn, mattered tally[field]
+	drawn, mattered harness.Tally[field]
 }
 
 func newCoverage(rows []row) *coverage {
@@ -34,21 +35,21 @@ func (c *coverage) record(t *trial) {
 		if !slices.ContainsFunc(t.repository.objects, f.isIn) {
 			continue
 		}
-		c.drawn.add(f)
-		if c.mattered.of(f) < enough && t.changesWithout(f) {
-			c.mattered.add(f)
+		c.drawn.Add(f)
+		if c.mattered.Of(f) < enough && t.changesWithout(f) {
+			c.mattered.Add(f)
 		}
 	}
 }
 
 func (c *coverage) report(t *testing.T) {
 	for _, f := range c.applied {
-		if mattered := c.mattered.of(f); mattered < enough {
-			t.Errorf("%s is applied, and mattered in %d of the %d seeds that drew it; it must in %d", f, mattered, c.drawn.of(f), enough)
+		if mattered := c.mattered.Of(f); mattered < enough {
+			t.Errorf("%s is applied, and mattered in %d of the %d seeds that drew it; it must in %d", f, mattered, c.drawn.Of(f), enough)
 		}
 	}
-	rarest := slices.MinFunc(c.applied, func(a, b field) int { return cmp.Compare(c.drawn.of(a), c.drawn.of(b)) })
-	t.Logf("%d applied fields; the rarest, %s, was drawn in %d seeds", len(c.applied), rarest, c.drawn.of(rarest))
+	rarest := slices.MinFunc(c.applied, func(a, b field) int { return cmp.Compare(c.drawn.Of(a), c.drawn.Of(b)) })
+	t.Logf("%d applied fields; the rarest, %s, was drawn in %d seeds", len(c.applied), rarest, c.drawn.Of(rarest))
 }
 
 func (t *trial) changesWithout(f field) bool {

@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/capa-annotator/capa-annotator/judge/flux/controllers"
+	"github.com/capa-annotator/capa-annotator/judge/harness"
 )
 
 // verdict is what the product owes a seed. It follows from what Flux deploys, and never from what was drawn.
@@ -46,7 +47,7 @@ func (t *trial) starts(annotated []controllers.Object) bool {
 	if slices.ContainsFunc(groupsIn(annotated), lacksCapacity) {
 		return false
 	}
-	return t.product.run(t.T, t.worlds[0].flux.Scratch, t.stream(annotated), "check").passed
+	return t.product.Run(t.T, t.worlds[0].flux.Scratch, t.stream(annotated), "check").Passed
 }
 
 func (t *trial) judge() {
@@ -56,7 +57,7 @@ func (t *trial) judge() {
 		t.expectBuildFailed()
 		return
 	}
-	written := t.product.run(t.T, t.checkout, "", "annotate", "-w", "--enable-helm", ".")
+	written := t.product.Run(t.T, t.checkout, "", "annotate", "-w", "--enable-helm", ".")
 	for _, w := range t.worlds {
 		after := t.deploy(w.flux)
 		t.expectNoHarm(w.before, after)
@@ -64,31 +65,31 @@ func (t *trial) judge() {
 			t.expectEveryFigure(w.before, after)
 		}
 	}
-	checked := t.product.run(t.T, t.checkout, "", "check", "--stale", "--enable-helm", "-o", "json", ".")
+	checked := t.product.Run(t.T, t.checkout, "", "check", "--stale", "--enable-helm", "-o", "json", ".")
 	switch {
-	case verdict == foreign, checked.passed == (verdict == right):
+	case verdict == foreign, checked.Passed == (verdict == right):
 	case verdict == right && t.isKnownMiss(checked):
 		t.Log("a known miss: a partial skip in commonMetadata")
 	default:
-		t.Errorf("the seed is %s, and check --stale passed: %t", verdict, checked.passed)
+		t.Errorf("the seed is %s, and check --stale passed: %t", verdict, checked.Passed)
 	}
 	if t.Failed() {
-		t.Logf("annotate -w said:\n%s\ncheck --stale said: %v", written.stderr, checked.findings(t.T))
+		t.Logf("annotate -w said:\n%s\ncheck --stale said: %v", written.Stderr, findingsIn(t.T, checked))
 	}
 }
 
 // isKnownMiss is the one failure of a right seed that docs/writing.md lists: the file cannot be annotated for
 // a root that skips a part of its figures.
-func (t *trial) isKnownMiss(checked answer) bool {
-	isOtherError := func(f finding) bool { return f.Severity == "error" && f.Code != "not-written" }
-	return slices.Contains(t.repository.features, "a common skip") && !slices.ContainsFunc(checked.findings(t.T), isOtherError)
+func (t *trial) isKnownMiss(checked harness.Answer) bool {
+	isOtherError := func(f harness.Finding) bool { return f.Severity == "error" && f.Code != "not-written" }
+	return slices.Contains(t.repository.features, "a common skip") && !slices.ContainsFunc(findingsIn(t.T, checked), isOtherError)
 }
 
 func (t *trial) expectBuildFailed() {
-	checked := t.product.run(t.T, t.checkout, "", "check", "--enable-helm", "-o", "json", ".")
-	findings := checked.findings(t.T)
-	saysSo := slices.ContainsFunc(findings, func(f finding) bool { return f.Code == "build-failed" && f.Severity == "error" })
-	if checked.passed || !saysSo {
+	checked := t.product.Run(t.T, t.checkout, "", "check", "--enable-helm", "-o", "json", ".")
+	findings := findingsIn(t.T, checked)
+	saysSo := slices.ContainsFunc(findings, func(f harness.Finding) bool { return f.Code == "build-failed" && f.Severity == "error" })
+	if checked.Passed || !saysSo {
 		t.Errorf("check does not fail with build-failed: %v\nFlux refuses: %v", findings, t.worlds[0].before.Refused)
 	}
 }

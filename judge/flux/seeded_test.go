@@ -7,6 +7,8 @@ import (
 	"runtime/debug"
 	"strconv"
 	"testing"
+
+	"github.com/capa-annotator/capa-annotator/judge/harness"
 )
 
 var (
@@ -25,14 +27,14 @@ var generators = []struct {
 
 func TestSeededRepositoriesDeployTheRightFigures(t *testing.T) {
 	needHelm(t)
-	judged := buildProduct(t)
+	judged := harness.BuildProduct(t)
 	defer debug.SetGCPercent(debug.SetGCPercent(800)) // each of Flux's builds parses the schema of Kubernetes anew
 	stderr := os.Stderr
 	os.Stderr = nil // kustomize warns there of each older patch
 	defer func() { os.Stderr = stderr }()
 	coverage := newCoverage(readList(t))
 	for _, g := range generators {
-		var verdicts tally[verdict]
+		var verdicts harness.Tally[verdict]
 		t.Run(g.kind, func(t *testing.T) {
 			for _, seed := range seeds() {
 				t.Run(strconv.Itoa(seed), func(t *testing.T) {
@@ -41,12 +43,12 @@ func TestSeededRepositoriesDeployTheRightFigures(t *testing.T) {
 					keepCopy(t, trial.checkout, g.kind, "before")
 					defer keepCopy(t, trial.checkout, g.kind, "after")
 					coverage.record(trial)
-					verdicts.add(trial.verdict())
+					verdicts.Add(trial.verdict())
 					trial.judge()
 				})
 			}
 		})
-		t.Logf("%s: %d seeds: %s", g.kind, len(seeds()), &verdicts)
+		t.Logf("%s: %d seeds:\n%s", g.kind, len(seeds()), &verdicts)
 	}
 	if *onlySeed < 0 {
 		coverage.report(t)

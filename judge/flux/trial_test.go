@@ -10,12 +10,13 @@ import (
 	ssautil "github.com/fluxcd/pkg/ssa/utils"
 
 	"github.com/capa-annotator/capa-annotator/judge/flux/controllers"
+	"github.com/capa-annotator/capa-annotator/judge/harness"
 )
 
 // trial is one seed's repository on disk, and what Flux deploys from it before it is annotated.
 type trial struct {
 	*testing.T
-	product    product
+	product    harness.Product
 	repository *repository
 	checkout   string
 	worlds     [2]world
@@ -29,7 +30,7 @@ type world struct {
 	before controllers.Outcome
 }
 
-func newTrial(t *testing.T, p product, r *repository) *trial {
+func newTrial(t *testing.T, p harness.Product, r *repository) *trial {
 	trial := &trial{T: t, product: p, repository: r, checkout: t.TempDir(), piped: map[string][]controllers.Object{}}
 	must(t, r.writeTo(trial.checkout))
 	flux := controllers.Flux{Checkout: trial.checkout, Remote: ourRemote, Branch: r.branch, Scratch: t.TempDir(), Memory: controllers.Memory{}}
@@ -65,10 +66,10 @@ func (t *trial) annotated(objects []controllers.Object) []controllers.Object {
 	if _, known := t.piped[stream]; known {
 		return t.piped[stream]
 	}
-	answer := t.product.run(t.T, t.worlds[0].flux.Scratch, stream)
-	annotated, err := ssautil.ReadObjects(strings.NewReader(answer.stdout))
+	answer := t.product.Run(t.T, t.worlds[0].flux.Scratch, stream)
+	annotated, err := ssautil.ReadObjects(strings.NewReader(answer.Stdout))
 	must(t.T, err)
-	if !answer.passed && answer.stdout == "" {
+	if !answer.Passed && answer.Stdout == "" {
 		annotated = t.annotatedApart(objects)
 	}
 	t.piped[stream] = annotated
