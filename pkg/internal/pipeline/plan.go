@@ -83,7 +83,11 @@ func (job Job) stores() bool { return job.Write || job.Mode == CheckStale }
 
 // keepsNoPatch is for those who annotate each overlay after it is built. A chart's values are the only file that its groups have.
 func (job Job) keepsNoPatch(s *site) bool {
-	return job.Settings.Severity[finding.OverlayChanges.Code] == string(finding.Ignore) && !s.Source.PatchesValues
+	return job.ignoresOverlays() && !s.Source.PatchesValues
+}
+
+func (job Job) ignoresOverlays() bool {
+	return job.Settings.Severity[finding.OverlayChanges.Code] == string(finding.Ignore)
 }
 
 // eachGroup reads some drafts beside what is deployed, and works on their groups.

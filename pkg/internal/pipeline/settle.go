@@ -154,7 +154,7 @@ func (p *plan) tellOfRefusals(s *site) {
 	for _, refusal := range s.patch.Refusals {
 		isTold := p.bars.inPlace[refusal.Resource.InFile()] != nil
 		if !isTold && undone([]splice.Edit{refusal.Edit}, s.standing()) != nil {
-			p.say(s.Source, finding.OverlayChanges.At(s.Source.Place, unwritten, finding.Aside(refusal.Resource.String()), refusal.Why))
+			p.say(s.Source, p.kindOfLack(s).At(s.Source.Place, unwritten, finding.Aside(refusal.Resource.String()), refusal.Why))
 		}
 	}
 }
@@ -216,7 +216,15 @@ func (p *plan) warnOfOverlay(s *site, edits []splice.Edit, advice string) {
 	if s.patch.Title != "" {
 		differs = "it lacks the right annotations for %s; %s"
 	}
-	p.say(s.Source, finding.OverlayChanges.At(s.Source.Place, differs, finding.Aside(text.Some(slices.Compact(names), 3)), advice))
+	p.say(s.Source, p.kindOfLack(s).At(s.Source.Place, differs, finding.Aside(text.Some(slices.Compact(names), 3)), advice))
+}
+
+// kindOfLack cannot be ignored along with overlays, where figures of ours among a chart's values may be the wrong ones.
+func (p *plan) kindOfLack(s *site) *finding.Kind {
+	if p.ignoresOverlays() && s.Source.PatchesValues && s.Source.HasPatch {
+		return finding.NotWritten
+	}
+	return finding.OverlayChanges
 }
 
 // say adds a finding about a root, or with nil about none. The repository's config grades it.

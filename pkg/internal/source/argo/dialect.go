@@ -103,15 +103,21 @@ func (f *filler) text(text string) (string, error) {
 	case f.row.unknown == nil:
 		return f.run(text, f.given)
 	}
+	guess, _ := f.guess(text)
+	return guess, nil
+}
+
+// guess fills in what a row knows. Unless that is all, each action stands alone, so that every branch of an if is taken.
+func (f *filler) guess(text string) (guess string, isWhole bool) {
 	if filled, err := f.run(text, f.strict); err == nil && !action().MatchString(filled) {
-		return filled, nil
+		return filled, !strings.Contains(filled, wildcard)
 	}
 	return action().ReplaceAllStringFunc(text, func(written string) string {
 		if filled, err := f.run(written, f.strict); err == nil && filled != written {
 			return filled
 		}
 		return wildcard
-	}), nil
+	}), false
 }
 
 // goPosition matches what text/template puts before a cause. It is a place in one string, which tells the user little.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/source/kustomize"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
 
@@ -26,6 +27,8 @@ func (s *set) unseenRoots(guesses []*application) (roots []source.Root) {
 	return roots
 }
 
+var mayPatchChild = source.Pattern(Kind + `|/spec/(source|generators)`)
+
 func (s *set) unseenRoot(cause source.Problem, guesses []*application) source.Root {
 	gap := source.Gap{Problem: cause}
 	var parts []source.Root
@@ -39,7 +42,7 @@ func (s *set) unseenRoot(cause source.Problem, guesses []*application) source.Ro
 			if outline.MentionsGroups && a.mayChange(part, source.MayChangeNodes) {
 				gap.Effect = source.ChangesNodes
 			}
-			if a.mayChange(part, func(patch string) bool { return strings.Contains(patch, Kind) }) {
+			if a.mayChange(part, mayPatchChild().MatchString) {
 				altered = append(altered, outline.Files...)
 			}
 		}
@@ -74,7 +77,7 @@ func (a *application) mayChange(part source.Root, isAbout func(patch string) boo
 func (o *origin) mayPatch(isAbout func(patch string) bool) bool {
 	settings := o.settings.get(kustomizeType)
 	mayExist := func(name string) bool {
-		return strings.Contains(name, wildcard) || o.tree().Has(filepath.Join(o.folder, name))
+		return strings.Contains(name, wildcard) || kustomize.LooksRemote(name) || o.tree().Has(filepath.Join(o.folder, name))
 	}
 	mayApply := func(entry manifest.Field) bool {
 		isElsewhere := entry.Get("path").Exists() || strings.TrimSpace(entry.Get("patch").Text()) == wildcard

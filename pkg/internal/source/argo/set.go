@@ -46,9 +46,13 @@ func rootsOfSet(o *object) (roots []source.Root) {
 		}
 		t := s.templateOf(generator, i)
 		for _, each := range rows {
-			if a := s.applicationOf(t, each); a.row.unknown != nil {
+			switch a := s.applicationOf(t, each); {
+			case a.row.isPatchedBlindly:
+				unpatched := s.applicationOf(t, a.row) // the patch may be conditional
+				guesses = append(guesses, a, unpatched)
+			case a.row.unknown != nil:
 				guesses = append(guesses, a)
-			} else {
+			default:
 				roots = append(roots, s.rootOf(a))
 			}
 		}

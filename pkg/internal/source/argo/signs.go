@@ -11,9 +11,10 @@ import (
 // What a source shows of node groups by its own text.
 
 var (
-	namesType  = source.Pattern(`"instanceType":"` + source.TypeName + `"`)
-	namesPools = source.Pattern(`(?i)"(machine(Deployment|Pool|Set)s?|nodePools)":`)
-	setsType   = source.Pattern(`"value":"` + source.TypeName + `"`)
+	namesType     = source.Pattern(`"instanceType":"` + source.TypeName + `"`)
+	namesMachines = source.Pattern(`(?i)"machine(Deployment|Pool|Set)s?":`)
+	namesPools    = source.Pattern(`(?i)"nodePools":`)
+	setsType      = source.Pattern(`"value":"` + source.TypeName + `"`)
 )
 
 // showsGroups reports whether the source's own patches or values show signs of a node group.
@@ -36,6 +37,12 @@ func (o *origin) setsTypeOfPool() bool {
 // describesPools is for the values of a chart that we cannot read.
 func describesPools(values manifest.Field) bool {
 	text := values.JSON()
-	mayHavePools := source.HasAny(text, "instanceType") && !source.HasAny(text, "karpenter", "odeClass")
-	return source.ValuesShowGroups(text) || mayHavePools && namesType().Match(text) && namesPools().Match(text)
+	if source.ValuesShowGroups(text) {
+		return true
+	}
+	if !source.HasAny(text, "instanceType") || !namesType().Match(text) {
+		return false
+	}
+	isForKarpenter := source.HasAny(text, "karpenter", "odeClass")
+	return namesMachines().Match(text) || namesPools().Match(text) && !isForKarpenter
 }

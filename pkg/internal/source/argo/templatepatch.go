@@ -1,8 +1,6 @@
 package argo
 
 import (
-	"strings"
-
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/syntax"
@@ -10,19 +8,17 @@ import (
 
 var (
 	blankAction = source.Pattern(`(?m)^[ \t` + wildcard + `]*\n?$`)
-	sourceKey   = source.Pattern(`\bsource(s|Hydrator)?"?:`)
+	// maySetSource matches its key, or an action that gives all of the spec or of the patch.
+	maySetSource = source.Pattern(`\bsource(s|Hydrator)?"?:|(\A|\bspec"?:)\s*\{\{-?\s*(\.|\$|to)`)
 )
 
-// withTemplatePatch lays a guess at the set's templatePatch over a spec. isBlind says that the patch may set a source, and cannot be read.
+// withTemplatePatch lays a guess at the set's templatePatch over a spec. isBlind says that the patch may set a source in other ways too.
 func (f *filler) withTemplatePatch(spec syntax.Node, patch string) (patched syntax.Node, isBlind bool) {
-	text, _ := f.text(patch) // a guess does not fail
+	text, isWhole := f.guess(patch)
 	file, err := manifest.Parse("", []byte(blankAction().ReplaceAllString(text, "")))
-	if err != nil {
-		return spec, sourceKey().MatchString(text)
+	isBlind = (!isWhole || err != nil) && maySetSource().MatchString(patch)
+	if err != nil || len(documentsIn(file)) == 0 {
+		return spec, isBlind
 	}
-	documents := documentsIn(file)
-	if len(documents) == 0 {
-		return spec, strings.Contains(text, wildcard) && !strings.Contains(patch, ":")
-	}
-	return overlaid(documents[0].Get("spec").Node(), &spec), false
+	return overlaid(documentsIn(file)[0].Get("spec").Node(), &spec), isBlind
 }

@@ -32,6 +32,8 @@ func (o *origin) valueFiles() (paths []string) {
 
 func (o *origin) filesAt(path string, entry manifest.Field) (files []string) {
 	switch {
+	case path == "" && o.folder == "" && o.isBlind() && !o.isElsewhere:
+		return o.filesInAnyChart(entry.Text())
 	case path == "":
 		return nil
 	case strings.Contains(path, wildcard):

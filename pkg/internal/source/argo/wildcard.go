@@ -1,6 +1,7 @@
 package argo
 
 import (
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -41,9 +42,7 @@ func (o *origin) guessedFolders() []string {
 		return []string{o.namedFolder()}
 	}
 	folders := []string{""}
-	hasComponents := o.field.Get(kustomizeType, "components").Len() > 0
-	setsNothing := !o.showsGroups() && !hasComponents && !o.field.Get(helmType).Exists() && !o.row.isPatchedBlindly
-	if o.isBlind() && (setsNothing || strings.Contains(o.field.Get("repoURL").Text(), wildcard)) {
+	if o.isBlind() && (o.setsNothing() || strings.Contains(o.field.Get("repoURL").Text(), wildcard)) {
 		return folders
 	}
 	reachesOut := o.field.Get(helmType, "valueFiles").Contains(func(name string) bool { return strings.HasPrefix(name, "../") })
@@ -54,6 +53,26 @@ func (o *origin) guessedFolders() []string {
 		}
 	}
 	return folders
+}
+
+func (o *origin) setsNothing() bool {
+	hasComponents := o.field.Get(kustomizeType, "components").Len() > 0
+	hasSettings := o.field.Get(helmType).Exists() || o.field.Get(pluginType).Exists()
+	return !o.showsGroups() && !hasComponents && !hasSettings && !o.row.isPatchedBlindly
+}
+
+// filesInAnyChart gives the values files that a name may stand for, where the chart's folder is not known.
+func (o *origin) filesInAnyChart(name string) (files []string) {
+	listed := o.listingOf(o.top).files
+	for _, file := range listed {
+		if path.Base(file) != chart.Metadata {
+			continue
+		}
+		for _, match := range matching(listed, path.Join(path.Dir(file), name)) {
+			files = append(files, o.tree().Real(filepath.Join(o.top, match)))
+		}
+	}
+	return files
 }
 
 // isOfNote reports whether a folder, built with no settings, may give a node group or a deployer.

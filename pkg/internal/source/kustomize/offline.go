@@ -38,6 +38,9 @@ func (l *Layer) makeOffline() {
 
 var remote = regexp.MustCompile(`://|^[\w-]+@|^git::|^[\w-]+(\.[\w-]+)*\.(com|org|io|net|dev)[/:]`)
 
+// LooksRemote takes an entry of a kustomization. One that is also a path in the tree is local.
+func LooksRemote(entry string) bool { return remote.MatchString(entry) }
+
 // absentEntry names nothing in the tree.
 type absentEntry struct {
 	source.Problem
@@ -81,7 +84,7 @@ func (l *Layer) pathOf(entry string) string {
 // It may be a URL with a token, or a plugin's config that does not parse, so it is not quoted whole.
 func (l *Layer) beyondReach(entry, path string) string {
 	switch {
-	case !l.builder.Tree.Has(path) && remote.MatchString(entry):
+	case !l.builder.Tree.Has(path) && LooksRemote(entry):
 		return secret.WithoutQuotes(entry) + " is remote, and nothing is fetched"
 	case !l.builder.Tree.Contains(path):
 		return secret.WithoutQuotes(entry) + " is outside the repository"
