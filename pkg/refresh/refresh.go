@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -26,7 +27,9 @@ type refreshOptions struct {
 	regions, types  []string
 	maxAge, timeout time.Duration
 	ignoreOptIn     bool
-	header          catalog.Header
+	// isReplay says that the endpoint replays a recording.
+	isReplay bool
+	header   catalog.Header
 }
 
 func refreshCommand() *cobra.Command {
@@ -35,7 +38,7 @@ func refreshCommand() *cobra.Command {
 		Use:   "refresh",
 		Short: "Ask EC2, and write a snapshot",
 		Example: `  ec2-snapshot refresh --region us-east-1 --region eu-west-1 --file snapshot.txt
-  ec2-snapshot refresh --region us-east-1 --types m9g.large,m9g.xlarge -o config`,
+  ec2-snapshot refresh --region us-east-1 --types g7.2xlarge,g7.4xlarge -o config`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := o.validate(); err != nil {
@@ -52,7 +55,7 @@ func refreshCommand() *cobra.Command {
 	flags.StringVarP(&o.output, "output", "o", "snapshot", "snapshot, or config to print an instanceTypes block")
 	flags.StringSliceVar(&o.regions, "region", nil, "a region to ask; repeatable (default: all enabled regions)")
 	flags.StringSliceVar(&o.types, "types", nil, "the types to print, with -o config")
-	flags.DurationVar(&o.maxAge, "max-age", 0, "do nothing while the file's data is younger than this")
+	flags.DurationVar(&o.maxAge, "max-age", 0, "do nothing while the file is younger than this, and of the same regions")
 	flags.DurationVar(&o.timeout, "timeout", 30*time.Minute, "give up after this long")
 	flags.StringVar(&o.header.Date, "date", "", "the data's date, when the endpoint replays a recording (default: now)")
 	flags.StringVar(&o.header.Source, "source", "", "the data's source, for the header")
@@ -69,6 +72,8 @@ func (o *refreshOptions) validate() error {
 		return errors.New("--types and -o config go together")
 	case o.output == "config" && o.maxAge != 0:
 		return errors.New("--max-age is about the file, and -o config writes none")
+	case o.timeout <= 0:
+		return errors.New("--timeout must be above zero")
 	}
 	for _, region := range o.regions {
 		if !catalog.WellFormedRegion(region) {
@@ -79,6 +84,8 @@ func (o *refreshOptions) validate() error {
 			return fmt.Errorf(advice, first, region)
 		}
 	}
+	o.regions = slices.Compact(slices.Sorted(slices.Values(o.regions)))
+	o.isReplay = o.ignoreOptIn && o.header.Date != ""
 	o.header.Date = cmp.Or(o.header.Date, time.Now().UTC().Format(time.RFC3339))
 	_, err := o.header.Time()
 	return err
@@ -86,11 +93,9 @@ func (o *refreshOptions) validate() error {
 
 func (o *refreshOptions) refresh(cmd *cobra.Command) error {
 	previous, _ := readSnapshot(o.file) // an absent or broken file is simply replaced
-	if previous != nil && o.maxAge > 0 {
-		if taken, _ := previous.Time(); time.Since(taken) < o.maxAge {
-			cmd.PrintErrf("%s is from %s, which is within %s; nothing to do\n", o.file, previous.Date, o.maxAge)
-			return nil
-		}
+	if previous != nil && o.isYoung(previous) && o.hasSameRegions(previous) {
+		cmd.PrintErrf("%s is from %s, which is within %s; nothing to do\n", o.file, previous.Date, o.maxAge)
+		return nil
 	}
 	snapshot, err := o.fetch(cmd.Context(), cmd.ErrOrStderr())
 	if err != nil {
@@ -117,15 +122,33 @@ func (o *refreshOptions) refresh(cmd *cobra.Command) error {
 	return nil
 }
 
+// clockSkew is how far ahead the clock of the machine that wrote a file may be.
+const clockSkew = 5 * time.Minute
+
+func (o *refreshOptions) isYoung(file *catalog.Snapshot) bool {
+	taken, _ := file.Time()
+	age := time.Since(taken)
+	return o.maxAge > 0 && age > -clockSkew && age < o.maxAge
+}
+
+// hasSameRegions goes by a file's offerings where it can, since not every release wrote what it was asked.
+func (o *refreshOptions) hasSameRegions(file *catalog.Snapshot) bool {
+	if len(o.regions) == 0 {
+		return file.Asked == ""
+	}
+	surveyed := maps.Clone(file.Regions)
+	maps.DeleteFunc(surveyed, func(_ string, region catalog.Region) bool { return !region.Surveyed })
+	return slices.Equal(slices.Sorted(maps.Keys(surveyed)), o.regions)
+}
+
 func (o *refreshOptions) fetch(ctx context.Context, stderr io.Writer) (*catalog.Snapshot, error) {
 	limited, cancel := context.WithTimeout(ctx, o.timeout)
 	defer cancel()
-	s, err := connect(limited, o.regions)
+	client, err := connect(limited, o.regions, o.timeout)
 	if err != nil {
 		return nil, err
 	}
-	s.ignoreOptIn = o.ignoreOptIn
-	s.progress = func(int, int) {}
+	s := survey{client: client, ignoreOptIn: o.ignoreOptIn, isReplay: o.isReplay, progress: func(int, int) {}}
 	if file, ok := stderr.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 		s.progress = func(done, total int) { _, _ = fmt.Fprintf(file, "\r%d of %d regions", done, total) }
 		defer func() { _, _ = fmt.Fprint(file, "\r\x1b[K") }()
@@ -134,14 +157,17 @@ func (o *refreshOptions) fetch(ctx context.Context, stderr io.Writer) (*catalog.
 	if ctx.Err() != nil {
 		return nil, errors.New("interrupted")
 	}
+	if err != nil && limited.Err() != nil {
+		return nil, fmt.Errorf("--timeout of %s ran out: %w", o.timeout, err)
+	}
 	if err != nil {
 		return nil, err
 	}
 	source := "the EC2 API"
-	if s.customEndpoint {
+	if client.Options().BaseEndpoint != nil {
 		source = "the EC2 API at a custom endpoint"
 	}
-	snapshot.Header = catalog.Header{Date: o.header.Date, Source: cmp.Or(o.header.Source, source)}
+	snapshot.Header = catalog.Header{Date: o.header.Date, Source: cmp.Or(o.header.Source, source), Asked: strings.Join(o.regions, " ")}
 	return snapshot, nil
 }
 

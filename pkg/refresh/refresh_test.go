@@ -147,6 +147,7 @@ func TestBadFlagsExitTwo(t *testing.T) {
 		"go together":          {"refresh", "--types", "m5.large"},
 		"different partitions": {"refresh", "--region", "us-east-1,cn-north-1"},
 		"no region's name":     {"refresh", "--region", "useast1"},
+		"above zero":           {"refresh", "--timeout", "0"},
 		"is not like":          {"refresh", "--date", "yesterday"},
 		"this is no snapshot":  {"diff", "diff.go", "diff.go"},
 	} {

@@ -2,13 +2,16 @@ package refresh
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 )
 
@@ -36,30 +39,77 @@ var regionTypes = map[string][]string{
 	"us-east-1": {"m5.large", "c5.large", "r5.large"}, "eu-west-1": {"m5.large", "m6i.large"}, "cn-north-1": {"m5.large"},
 }
 
-// serveEC2 speaks EC2's protocol, two items to a page. A call for which refuse
-// gives an error code gets that error.
-func serveEC2(t *testing.T, refuse func(call) string) {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		_, credential, _ := strings.Cut(r.Header.Get("Authorization"), "Credential=")
-		scope := strings.Split(credential, "/")
-		c := call{r.FormValue("Action"), scope[2], scope[0]}
-		if code := refuse(c); code != "" {
-			w.WriteHeader(http.StatusBadRequest)
-			_, _ = fmt.Fprintf(w, "<Response><Errors><Error><Code>%s</Code><Message>no</Message></Error></Errors></Response>", code)
-			return
+// reply is a page that the fake EC2 is about to send.
+type reply struct {
+	call
+	http.ResponseWriter
+	request *http.Request
+	// list is types, region or availability-zone, and from the index of the page's first item.
+	list string
+	from int
+	// attempt counts the requests for this page.
+	attempt   int
+	set, next string
+	items     []string
+	isSent    bool
+}
+
+func (r *reply) body() string {
+	next := ""
+	if r.next != "" {
+		next = "<nextToken>" + r.next + "</nextToken>"
+	}
+	return fmt.Sprintf("<%sResponse><%s>%s</%[2]s>%[4]s</%[1]sResponse>", r.action, r.set, strings.Join(r.items, ""), next)
+}
+
+func (r *reply) send(body string) {
+	r.isSent = true
+	_, _ = io.WriteString(r, body)
+}
+
+// serveFaulty speaks EC2's protocol, two items to a page. fault may change a reply, or send another.
+func serveFaulty(t *testing.T, fault func(*reply)) {
+	var mu sync.Mutex
+	attempts := map[string]int{}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		r := replyTo(w, request)
+		page := fmt.Sprint(r.call, r.list, r.from)
+		mu.Lock()
+		attempts[page]++
+		r.attempt = attempts[page]
+		mu.Unlock()
+		fault(r)
+		if !r.isSent {
+			r.send(r.body())
 		}
-		set, items := answerTo(c, r.FormValue("LocationType"))
-		from, _ := strconv.Atoi(r.FormValue("NextToken"))
-		next := ""
-		items = items[from:]
-		if len(items) > 2 && c.action != "DescribeRegions" {
-			items = items[:2]
-			next = fmt.Sprintf("<nextToken>%d</nextToken>", from+2)
-		}
-		_, _ = fmt.Fprintf(w, "<%sResponse><%s>%s</%[2]s>%[4]s</%[1]sResponse>", c.action, set, strings.Join(items, ""), next)
 	}))
 	t.Cleanup(server.Close)
 	t.Setenv("AWS_ENDPOINT_URL", server.URL)
+}
+
+func replyTo(w http.ResponseWriter, request *http.Request) *reply {
+	_, credential, _ := strings.Cut(request.Header.Get("Authorization"), "Credential=")
+	scope := strings.Split(credential, "/")
+	r := &reply{call: call{request.FormValue("Action"), scope[2], scope[0]}, ResponseWriter: w, request: request}
+	r.list = cmp.Or(request.FormValue("LocationType"), "types")
+	r.from, _ = strconv.Atoi(request.FormValue("NextToken"))
+	r.set, r.items = answerTo(r.call, r.list)
+	r.items = r.items[min(r.from, len(r.items)):]
+	if len(r.items) > 2 && r.action != "DescribeRegions" {
+		r.items = r.items[:2]
+		r.next = strconv.Itoa(r.from + 2)
+	}
+	return r
+}
+
+// serveEC2 answers a call for which refuse gives an error code with that error.
+func serveEC2(t *testing.T, refuse func(call) string) {
+	serveFaulty(t, func(r *reply) {
+		if code := refuse(r.call); code != "" {
+			r.WriteHeader(http.StatusBadRequest)
+			r.send("<Response><Errors><Error><Code>" + code + "</Code><Message>no</Message></Error></Errors></Response>")
+		}
+	})
 }
 
 func answerTo(c call, locationType string) (set string, items []string) {

@@ -21,6 +21,8 @@ type Header struct {
 	// Date is a day, or a time in RFC 3339's form.
 	Date   string
 	Source string
+	// Asked has the regions that were named, and is empty if all were asked.
+	Asked string
 }
 
 // Time parses the date.
@@ -68,8 +70,11 @@ func (s *Snapshot) Encode() []byte {
 	}
 	slices.Sort(lines)
 	source := strings.Join(strings.Fields(s.Source), " ")
-	return fmt.Appendf(nil, "%s%s\ndate %s\nsource %s\nlines %d\n\n%s\n",
-		signature, formatVersion, s.Date, source, len(lines), strings.Join(lines, "\n"))
+	file := fmt.Appendf(nil, "%s%s\ndate %s\nsource %s\n", signature, formatVersion, s.Date, source)
+	if s.Asked != "" {
+		file = fmt.Appendf(file, "asked %s\n", s.Asked)
+	}
+	return fmt.Appendf(file, "lines %d\n\n%s\n", len(lines), strings.Join(lines, "\n"))
 }
 
 var keptReadable = strings.NewReplacer("%2F", "/", "%2C", ",")
@@ -174,6 +179,8 @@ func splitHeader(file string) (header Header, lines, body string, err error) {
 			header.Date = value
 		case "source":
 			header.Source = value
+		case "asked":
+			header.Asked = value
 		case "lines":
 			lines = value
 		}
