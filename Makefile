@@ -16,6 +16,10 @@ SOURCES  = fn pkg hack judge
 # CAPA's packages link the AWS SDK, which must find no account.
 NO_AWS   = AWS_EC2_METADATA_DISABLED=true AWS_ACCESS_KEY_ID=dummy AWS_SECRET_ACCESS_KEY=dummy AWS_ENDPOINT_URL=http://127.0.0.1:1
 SNAPSHOT = pkg/internal/ec2/catalog/snapshot.txt
+INFERRED = pkg/internal/ec2/catalog/inferred.txt
+TABLES   = github.com/aws/aws-sdk-go-v2/service/ec2 github.com/aws/amazon-vpc-cni-k8s github.com/kubernetes-sigs/aws-ebs-csi-driver
+# AWS's tables need a newer Go than the function does, and the go command fetches it.
+INFER_GO = $(NO_AWS) GOTOOLCHAIN=go1.27.3+auto go -C pkg/internal/ec2/infer
 REF      = $(IMAGE):$(IMAGE_TAG)
 IMAGE_ARGS      = --build-arg VERSION=$(VERSION) --build-arg BUILDPLATFORM=linux/$(shell go env GOHOSTARCH)
 IMAGE_PLATFORMS = --platform linux/amd64,linux/arm64
@@ -23,7 +27,7 @@ INSTALL_INTO = micromamba create --yes --quiet --override-channels --channel con
 TOOLS = moto=5.1.22 flask flask-cors kubernetes-server=1.34 etcd kubernetes-helm=4 argocd-cli=3.4.3 redis-server pre-commit go-yq golangci-lint=2.12 actionlint
 
 .PHONY: help example build function refresher test test-unit test-integration test-coverage test-race golden fuzz mutate \
-	fmt vet lint apidiff bench snapshot schemas memory dist image image-multiarch push push-multiarch tools clean
+	fmt vet lint apidiff bench snapshot types schemas memory dist image image-multiarch push push-multiarch tools clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -48,6 +52,7 @@ test-unit: ## Run the tests that start no other program
 test-integration: ## Test with CAPA's and Cluster API's own code, kube-apiserver, kube-scheduler, Argo CD, Helm, pre-commit, moto and buildah (make tools)
 	go test -count=1 -timeout 45m -tags integration -run Integration -v ./pkg/internal/e2e ./pkg/refresh
 	$(NO_AWS) go -C judge test -count=1 -timeout 45m -v -p 1 . ./flux ./argo
+	$(INFER_GO) test -count=1 -v .
 
 test-coverage: ## Write coverage.out, and print the total
 	go test -coverpkg=./pkg/... -coverprofile=coverage.out ./pkg/...
@@ -76,11 +81,14 @@ vet: ## Type-check and vet the code
 	go build ./...
 	go vet -tags integration ./...
 	go -C judge vet ./...
+	$(INFER_GO) vet .
 
 lint: ## Run gofmt, golangci-lint and actionlint (make tools)
 	@unformatted=$$(gofmt -l $(SOURCES)); [ -z "$$unformatted" ] || { echo "run make fmt: $$unformatted"; exit 1; }
 	env golangci-lint run
 	cd judge && env golangci-lint run
+	@# A linter reads no newer Go than it was built with, so this module builds its own.
+	$(INFER_GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0 run
 	env actionlint .github/workflows/*.yaml docs/hosts/*/workflow.yaml
 
 apidiff: ## Check the exported API against each release in testdata/released
@@ -92,6 +100,10 @@ bench: ## Measure beside functions that do nothing, and check the targets
 
 snapshot: refresher ## Remake the embedded snapshot from moto's recording (make tools)
 	hack/snapshot-from-moto.sh bin/ec2-snapshot $(SNAPSHOT)
+
+types: ## Infer the types that the embedded snapshot lacks, from the releases that pkg/internal/ec2/infer pins; LATEST=1 updates those
+	$(if $(LATEST),@$(INFER_GO) get $(addsuffix @latest,$(TABLES)) && $(INFER_GO) mod tidy)
+	@$(INFER_GO) run . '$(CURDIR)/$(SNAPSHOT)' '$(CURDIR)/$(INFERRED)'
 
 schemas: ## Remake the embedded schemas from the releases that judge/go.mod pins
 	go run ./hack/schemas

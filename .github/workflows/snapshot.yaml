@@ -1,5 +1,5 @@
-# Runs once the repository has the variable SNAPSHOT_ROLE_ARN; see docs/snapshot.md.
-name: Refresh the snapshot
+# EC2 is asked only if the repository has the variable SNAPSHOT_ROLE_ARN; see docs/snapshot.md.
+name: Refresh the instance types
 on:
   schedule:
   - cron: "17 5 * * 1"
@@ -10,35 +10,42 @@ permissions:
   pull-requests: write
 jobs:
   refresh:
-    if: vars.SNAPSHOT_ROLE_ARN != ''
     runs-on: ubuntu-latest
     env:
-      SNAPSHOT: pkg/internal/ec2/catalog/snapshot.txt
+      CATALOG: pkg/internal/ec2/catalog
     steps:
     - uses: actions/checkout@v5
     - uses: actions/setup-go@v6
       with:
         go-version: "1.26"
-    - run: make refresher
-    - uses: aws-actions/configure-aws-credentials@v5
+    - run: |
+        make refresher
+        cp "$CATALOG"/*.txt "$RUNNER_TEMP"
+    - if: vars.SNAPSHOT_ROLE_ARN != ''
+      uses: aws-actions/configure-aws-credentials@v5
       with:
         role-to-assume: ${{ vars.SNAPSHOT_ROLE_ARN }}
         aws-region: us-east-1
+    - if: vars.SNAPSHOT_ROLE_ARN != ''
+      run: bin/ec2-snapshot refresh --file "$CATALOG/snapshot.txt"
     - id: refresh
       run: |
-        cp "$SNAPSHOT" "$RUNNER_TEMP/before.txt"
-        bin/ec2-snapshot refresh --file "$SNAPSHOT"
-        if ! bin/ec2-snapshot diff --exit-code "$RUNNER_TEMP/before.txt" "$SNAPSHOT" >"$RUNNER_TEMP/changes.md"; then
-          echo changed=true >>"$GITHUB_OUTPUT"
-        fi
+        make types LATEST=1 >"$RUNNER_TEMP/changes.md"
+        for file in inferred.txt snapshot.txt; do
+          printf '\n## %s\n\n' "$file" >>"$RUNNER_TEMP/changes.md"
+          if ! bin/ec2-snapshot diff --exit-code "$RUNNER_TEMP/$file" "$CATALOG/$file" >>"$RUNNER_TEMP/changes.md"; then
+            echo changed=true >>"$GITHUB_OUTPUT"
+          fi
+        done
     - if: steps.refresh.outputs.changed == 'true'
       run: |
-        make golden # messages and docs give the snapshot's date
         head -c 60000 "$RUNNER_TEMP/changes.md" >"$RUNNER_TEMP/body.md"
+        # Messages and docs give the snapshot's date.
+        make golden || printf '\n**Some tests fail**, as one does that takes a recorded type for an inferred one.\n' >>"$RUNNER_TEMP/body.md"
     - if: steps.refresh.outputs.changed == 'true'
       uses: peter-evans/create-pull-request@v7
       with:
         branch: refresh-snapshot
-        title: Refresh the EC2 snapshot
-        commit-message: Refresh the EC2 snapshot
+        title: Refresh the instance types
+        commit-message: Refresh the instance types
         body-path: ${{ runner.temp }}/body.md

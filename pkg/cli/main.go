@@ -111,7 +111,8 @@ writes the same back, annotated. CONFIG-FILE is how kustomize's older exec plugi
 // versions are those of the program, and of the data in it.
 func versions() string {
 	snapshot := catalog.Embedded()
-	data := fmt.Sprintf("snapshot of %s: %s\nschemas of %s", snapshot.Date, snapshot.Source, schema.Releases())
+	const format = "snapshot of %s: %s\nnewer types inferred from %s\nschemas of %s"
+	data := fmt.Sprintf(format, snapshot.Date, snapshot.Source, snapshot.InferredFrom(), schema.Releases())
 	return version.String() + "\n" + data
 }
 

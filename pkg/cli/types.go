@@ -10,7 +10,7 @@ func (a *app) typesCommand() *cobra.Command {
 	var filter explain.TypeFilter
 	cmd := &cobra.Command{
 		Use:   "types [PATTERN...]",
-		Short: "List the instance types that the snapshot knows",
+		Short: "List the instance types that are known",
 		Example: `  capa-annotator types m5.large g6 'c7*.xlarge'
   capa-annotator types --accelerated --arch arm64 --offered-in eu-central-1`,
 		ValidArgsFunction: cobra.NoFileCompletions,

@@ -11,6 +11,16 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/predict/node"
 )
 
+func inferred(p *pass, g *fleet.Group) {
+	const format = "%s is newer than the snapshot of %s, so its figures come from its name and AWS's tables; " +
+		"where it is offered, and whether as spot, is not checked"
+	for t, place := range typesOf(g) {
+		if p.catalog.Inferred(t.Name) {
+			p.reportOnce(place, format, t.Name, p.catalog.Date)
+		}
+	}
+}
+
 func efaUnsupported(p *pass, g *fleet.Group) {
 	for t := range typesOf(g) {
 		if kind := g.Declared.Machine.InterfaceType; strings.EqualFold(kind.Text, "efa") && catalog.Lacks(t.EFA) {

@@ -33,6 +33,10 @@ var rules = []rule{
 		group: unconfirmed,
 	},
 	{
+		Kind:  kind("instance-type-inferred", finding.Info, "The type's figures come from its name and AWS's tables, and not from EC2."),
+		group: inferred,
+	},
+	{
 		Kind:  kind("edge-untainted", finding.Warning, "Any pod could wake a group in a Local or Wavelength Zone."),
 		group: edgeUntainted,
 	},

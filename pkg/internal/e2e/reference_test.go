@@ -16,7 +16,7 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/pipeline"
 )
 
-// referenceRows gives the rows of a table for the types that the snapshot has too.
+// referenceRows gives the rows of a table for the types that are known here too.
 func referenceRows(t *testing.T, name string) (rows [][]string) {
 	types := catalog.Embedded()
 	for line := range strings.Lines(read(t, outsideData(t, "reference"), name)) {
@@ -27,14 +27,21 @@ func referenceRows(t *testing.T, name string) (rows [][]string) {
 	return rows
 }
 
-func TestPodsAndCPUEqualKarpenters(t *testing.T) {
+func TestPodsCPUAndMemoryEqualKarpenters(t *testing.T) {
 	rows := referenceRows(t, "karpenter-allocatable.tsv")
 	var fleet strings.Builder
 	for _, row := range rows {
 		fleet.WriteString(eksGroup(row[0]))
 	}
 	groups := groupsIn(t, annotate(t, fleet.String(), "--resources", "allocatable"))
+	nominal := groupsIn(t, annotate(t, fleet.String()))
 	for _, row := range rows {
+		memory := resource.MustParse(row[3] + "Mi")
+		vcpus := resource.MustParse(row[2])
+		node := imagine(t, nominal[row[0]])
+		if node.Resources["cpu"] != vcpus.MilliValue() || node.Resources["memory"] != memory.MilliValue() || node.Labels["kubernetes.io/arch"] != row[1] {
+			t.Errorf("%s: got %v, want %v", row[0], node, row[1:4])
+		}
 		cpu := resource.MustParse(row[4])
 		got := imagine(t, groups[row[0]]).Resources
 		if got["cpu"] != cpu.MilliValue() || strconv.FormatInt(got["pods"]/1000, 10) != row[6] {
@@ -42,8 +49,8 @@ func TestPodsAndCPUEqualKarpenters(t *testing.T) {
 		}
 	}
 	t.Logf("%d types", len(rows))
-	if len(rows) < 1000 {
-		t.Error("too few to show anything")
+	if len(rows) < 1357 {
+		t.Error("some that the manual counts are not known")
 	}
 }
 

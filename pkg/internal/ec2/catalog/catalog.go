@@ -1,6 +1,7 @@
 // Package catalog answers questions about EC2 instance types and where they are
 // offered, from a snapshot: a sorted text file that is searched in place, so
-// that a run decodes only the types it meets.
+// that a run decodes only the types it meets. A second file of that form has the
+// newer types that the module ../infer works out.
 package catalog
 
 import (
@@ -20,24 +21,39 @@ import (
 //go:embed snapshot.txt
 var embedded string
 
+//go:embed inferred.txt
+var embeddedInferred string
+
 // Catalog is a snapshot and the user's additions. It is safe for concurrent use.
 type Catalog struct {
 	Header
 	// Own says that the user supplied the snapshot, so that it speaks for their account.
 	Own bool
 
-	body      string
-	added     map[string]*InstanceType
+	body string
+	// inferred is nil under the user's own snapshot, where a type that is absent is one that they cannot have.
+	inferred  *Catalog
+	added     map[string]addition
 	regions   func() map[string]Region
 	names     func() []string
 	types     parallel.Memo[string, *InstanceType]
 	offerings parallel.Memo[string, []string]
 	nearest   parallel.Memo[string, string]
-	siblings  parallel.Memo[string, *InstanceType]
+}
+
+// addition is a type that the user's config has a say in.
+type addition struct {
+	*InstanceType
+	// overInferred says that the config gives a part, and an inferred entry the rest.
+	overInferred bool
 }
 
 // Embedded opens the snapshot that ships in the binary.
-func Embedded() *Catalog { return open(embedded) }
+func Embedded() *Catalog {
+	c := open(embedded)
+	c.inferred = open(embeddedInferred)
+	return c
+}
 
 // Open checks and opens a user's snapshot.
 func Open(data []byte) (*Catalog, error) {
@@ -51,7 +67,7 @@ func Open(data []byte) (*Catalog, error) {
 
 // open takes a file that is known to be sound.
 func open(file string) *Catalog {
-	c := &Catalog{added: map[string]*InstanceType{}}
+	c := &Catalog{added: map[string]addition{}}
 	c.Header, _, c.body, _ = splitHeader(file)
 	c.regions = sync.OnceValue(func() map[string]Region { return decodeRegions(c.body) })
 	c.names = sync.OnceValue(func() []string {
@@ -60,34 +76,59 @@ func open(file string) *Catalog {
 			name, _, _ := strings.Cut(line, " ")
 			names = append(names, name)
 		}
+		if c.inferred != nil {
+			names = append(names, c.inferred.Names()...)
+		}
 		slices.Sort(names)
 		return slices.Compact(names)
 	})
 	return c
 }
 
-// Add adds a type, or merges it into the snapshot's entry. Call it before any
-// other method.
+// Add adds a type, or merges it into the snapshot's entry. One that can stand alone
+// takes nothing from an inferred entry. Call it before any other method.
 func (c *Catalog) Add(t InstanceType) error {
 	if c.Added(t.Name) {
 		return fmt.Errorf("instance type %q is listed twice", t.Name)
 	}
-	if base := c.Type(t.Name); base != nil {
+	base := c.Type(t.Name)
+	isInferred := c.Inferred(t.Name)
+	standsAlone := isInferred && complete(&t) == nil
+	if base != nil && !standsAlone {
 		t = merged(*base, t)
 	}
-	c.added[t.Name] = &t
+	c.added[t.Name] = addition{InstanceType: &t, overInferred: isInferred && !standsAlone}
 	return complete(&t)
 }
 
 // Added reports whether the user's config has a say in this type.
-func (c *Catalog) Added(name string) bool { return c.added[name] != nil }
+func (c *Catalog) Added(name string) bool { return c.added[name].InstanceType != nil }
+
+// Inferred reports whether any of a type's figures come from its name and AWS's tables, and not from EC2.
+func (c *Catalog) Inferred(name string) bool {
+	if c.Added(name) {
+		return c.added[name].overInferred
+	}
+	return c.snapshotType(name) == nil && c.Type(name) != nil
+}
+
+// InferredFrom names those tables.
+func (c *Catalog) InferredFrom() string {
+	if c.inferred == nil {
+		return ""
+	}
+	return c.inferred.Source
+}
 
 // Type returns nil for a type that the catalog lacks.
 func (c *Catalog) Type(name string) *InstanceType {
-	if t := c.added[name]; t != nil {
+	if c.Added(name) {
+		return c.added[name].InstanceType
+	}
+	if t := c.snapshotType(name); t != nil || c.inferred == nil {
 		return t
 	}
-	return c.snapshotType(name)
+	return c.inferred.Type(name)
 }
 
 func (c *Catalog) snapshotType(name string) *InstanceType {

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -97,10 +98,49 @@ func TestZoneNamesGiveTheirRegionAndKind(t *testing.T) {
 	}
 }
 
-func TestASiblingHasTheSameSeriesSizeAndProcessor(t *testing.T) {
-	for name, want := range map[string]string{"m9g.large": "m8g.large", "g8.xlarge": "g6.xlarge", "c9gd.2xlarge": "c8gd.2xlarge"} {
-		if got := Embedded().Sibling(name).Name; got != want {
-			t.Errorf("%s: got %s, want %s", name, got, want)
+func TestTheInferredTypesAreSoundAndNoneIsRecorded(t *testing.T) {
+	c := Embedded()
+	for _, name := range c.inferred.Names() {
+		if complete(c.Type(name)) != nil || !WellFormed(name) || !c.Inferred(name) {
+			t.Errorf("%s: %+v; run make types", name, c.Type(name))
 		}
+		if _, known := c.Offered(name, "us-east-1"); known {
+			t.Errorf("%s has offerings", name)
+		}
+	}
+	if c.inferred.Date != c.Date {
+		t.Error("the types were inferred for another snapshot; run make types")
+	}
+}
+
+func TestWhatIsStatedWinsOverInference(t *testing.T) {
+	const inferred = "capa-annotator-snapshot 1\ndate 2026-01-02\nlines 2\n\n" +
+		"type m5.large vcpus=9 memoryMiB=9 architecture=arm64\n" +
+		"type m9g.large vcpus=2 memoryMiB=8192 architecture=arm64 networkInterfaces=3\n"
+	for name, c := range map[string]struct {
+		added      *InstanceType
+		ask, want  string
+		isInferred bool
+	}{
+		"inferred":      {nil, "m9g.large", "2 8192 3", true},
+		"recorded":      {nil, "m5.large", "2 8192 0", false},
+		"a whole entry": {&InstanceType{Name: "m9g.large", VCPUs: 4, MemoryMiB: 7000, Architecture: "arm64"}, "m9g.large", "4 7000 0", false},
+		"a part":        {&InstanceType{Name: "m9g.large", MemoryMiB: 7000}, "m9g.large", "2 7000 3", true},
+	} {
+		types := open(formatOne)
+		types.inferred = open(inferred)
+		if c.added != nil {
+			if err := types.Add(*c.added); err != nil {
+				t.Fatal(err)
+			}
+		}
+		got := types.Type(c.ask)
+		if fmt.Sprint(got.VCPUs, got.MemoryMiB, got.NetworkInterfaces) != c.want || types.Inferred(c.ask) != c.isInferred {
+			t.Errorf("%s: got %+v, inferred: %v", name, got, types.Inferred(c.ask))
+		}
+	}
+	own, err := Open([]byte(formatOne))
+	if err != nil || len(own.Names()) != 1 || own.Type("m9g.large") != nil {
+		t.Errorf("the user's snapshot has more than its own: %v", err)
 	}
 }

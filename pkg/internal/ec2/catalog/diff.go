@@ -43,11 +43,8 @@ func Diff(before, after *Snapshot) []string {
 		if !ok {
 			continue
 		}
-		was := attributes(&old)
-		for i, is := range attributes(new(after.Types[name])) {
-			if is != was[i] {
-				say("changed type %s: %s from %s to %s", name, attributeKeys()[i], cmp.Or(was[i], "none"), cmp.Or(is, "none"))
-			}
+		for _, d := range Differences(&old, new(after.Types[name])) {
+			say("changed type %s: %s from %s to %s", name, d.Key, cmp.Or(d.Before, "none"), cmp.Or(d.After, "none"))
 		}
 		if gained := newlyOffered(before.Offerings[name], after.Offerings[name], covered); len(gained) > 0 {
 			say("%s is now offered in %s", name, text.Some(gained, mostLocations))
@@ -57,6 +54,20 @@ func Diff(before, after *Snapshot) []string {
 		}
 	}
 	return changes
+}
+
+// Difference is one key on which two entries differ. A value that is not known is "".
+type Difference struct{ Key, Before, After string }
+
+// Differences compares two entries key by key.
+func Differences(before, after *InstanceType) (differences []Difference) {
+	was := attributes(before)
+	for i, is := range attributes(after) {
+		if is != was[i] {
+			differences = append(differences, Difference{Key: attributeKeys()[i], Before: was[i], After: is})
+		}
+	}
+	return differences
 }
 
 const mostLocations = 12

@@ -23,14 +23,25 @@ func lookUpTypes(names []declared.Value, c *catalog.Catalog) ([]*catalog.Instanc
 			problems = append(problems, finding.InstanceTypeInvalid.At(name.Place,
 				"instance type %q does not exist; did you mean %q?", name.Text, c.Nearest(name.Text)))
 		default:
-			sibling := c.Sibling(name.Text)
-			problems = append(problems, finding.InstanceTypeNotInSnapshot.At(name.Place,
-				"instance type %q is not in the snapshot of %s; did you mean %q? If it is new, add it to the config's spec. "+
-					"These figures are those of %s, so check each: instanceTypes: [{name: %s, %s}]",
-				name.Text, c.Date, c.Nearest(name.Text), sibling.Name, name.Text, catalog.Figures(sibling)))
+			problems = append(problems, notInSnapshot(name, c))
 		}
 	}
 	return types, problems
+}
+
+// notInSnapshot offers no figures: a like-named type is a poor guide, above all to the pod limit.
+func notInSnapshot(name declared.Value, c *catalog.Catalog) finding.Finding {
+	const format = "instance type %q is not in the snapshot of %s; did you mean %q? If it is new, " +
+		"add it to the config's instanceTypes, with acceleratorCount for a GPU; `ec2-snapshot refresh --types %s -o config` prints the entry"
+	return finding.InstanceTypeNotInSnapshot.At(name.Place, format, name.Text, c.Date, c.Nearest(name.Text), name.Text)
+}
+
+func noteInferred(m machine, notes *notes) {
+	for _, t := range m.types {
+		if m.catalog.Inferred(t.Name) {
+			notes.assume(t.Name + " is as its name and these tables say, since the snapshot lacks it: " + m.catalog.InferredFrom())
+		}
+	}
 }
 
 // xenAttachments is the limit that the EBS CSI driver uses for every Xen type.

@@ -42,8 +42,15 @@ func (m machine) nominal(figure func(*catalog.InstanceType) int) Amount {
 }
 
 func (m machine) catalogSource(t *catalog.InstanceType) Source {
-	if m.catalog.Added(t.Name) {
+	isAdded := m.catalog.Added(t.Name)
+	isInferred := m.catalog.Inferred(t.Name)
+	switch {
+	case isAdded && isInferred:
+		return Source{Note: t.Name + " in the config's instanceTypes, or else inferred from its name"}
+	case isAdded:
 		return Source{Note: t.Name + " in the config's instanceTypes"}
+	case isInferred:
+		return Source{Note: "inferred from the name " + t.Name}
 	}
 	return Source{Note: t.Name + " in the snapshot of " + m.catalog.Date}
 }

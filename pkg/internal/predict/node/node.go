@@ -143,6 +143,7 @@ func Predict(g *declared.Group, placement Placement, c *catalog.Catalog, options
 	m := machine{group: g, image: g.Machine.Image.Family, types: types, placement: placement, catalog: c, options: options}
 	n := &Node{Types: types, Placement: placement}
 	all := notes{expandedAtBoot: g.Kubelet.ExpandsAtBoot}
+	noteInferred(m, &all)
 	n.Accelerator, n.Accelerators = accelerators(m, &all)
 	n.Labels = labels(m, &all)
 	n.Taints = taints(m, &all)

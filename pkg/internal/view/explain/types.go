@@ -28,14 +28,26 @@ type TypeFilter struct {
 
 // TypeList is the output of types.
 type TypeList struct {
-	Date   string                  `json:"date"`
-	Source string                  `json:"source"`
-	Types  []*catalog.InstanceType `json:"types"`
+	Date   string `json:"date"`
+	Source string `json:"source"`
+	Types  []Type `json:"types"`
+
+	// unplaced counts the types that are left out only since nothing says where they are offered.
+	unplaced int
+}
+
+// Type is one row of the list.
+type Type struct {
+	*catalog.InstanceType
+	// InferredFrom is set for a type whose figures come from its name and these tables.
+	InferredFrom string `json:"inferredFrom,omitempty"`
+
+	isConfigured bool
 }
 
 // Types lists the catalog's types, smallest first within each family.
 func Types(c *catalog.Catalog, filter TypeFilter) (TypeList, error) {
-	list := TypeList{Date: c.Date, Source: c.Source, Types: []*catalog.InstanceType{}}
+	list := TypeList{Date: c.Date, Source: c.Source, Types: []Type{}}
 	architectures := config.Choices["architecture"]
 	if filter.Architecture != "" && !slices.Contains(architectures, filter.Architecture) {
 		hint := suggest.Hint(filter.Architecture, architectures)
@@ -50,14 +62,27 @@ func Types(c *catalog.Catalog, filter TypeFilter) (TypeList, error) {
 		}
 	}
 	for _, name := range c.Names() {
-		if filter.selects(c, name) {
-			list.Types = append(list.Types, c.Type(name))
+		offered, isKnown := c.Offered(name, filter.Location)
+		switch {
+		case !filter.selects(c.Type(name)):
+		case filter.Location == "" || offered:
+			list.Types = append(list.Types, typeIn(c, name))
+		case !isKnown:
+			list.unplaced++
 		}
 	}
-	slices.SortStableFunc(list.Types, func(a, b *catalog.InstanceType) int {
+	slices.SortStableFunc(list.Types, func(a, b Type) int {
 		return cmp.Or(strings.Compare(family(a.Name), family(b.Name)), a.VCPUs-b.VCPUs, a.MemoryMiB-b.MemoryMiB)
 	})
 	return list, nil
+}
+
+func typeIn(c *catalog.Catalog, name string) Type {
+	t := Type{InstanceType: c.Type(name), isConfigured: c.Added(name)}
+	if c.Inferred(name) {
+		t.InferredFrom = c.InferredFrom()
+	}
+	return t
 }
 
 func family(name string) string {
@@ -70,15 +95,12 @@ func matches(pattern, name string) bool {
 	return matched || pattern == family(name)
 }
 
-func (f TypeFilter) selects(c *catalog.Catalog, name string) bool {
-	if len(f.Patterns) > 0 &&
-		!slices.ContainsFunc(f.Patterns, func(pattern string) bool { return matches(pattern, name) }) {
+// selects leaves the location aside.
+func (f TypeFilter) selects(t *catalog.InstanceType) bool {
+	isNamed := slices.ContainsFunc(f.Patterns, func(pattern string) bool { return matches(pattern, t.Name) })
+	if len(f.Patterns) > 0 && !isNamed {
 		return false
 	}
-	if offered, _ := c.Offered(name, f.Location); f.Location != "" && !offered {
-		return false
-	}
-	t := c.Type(name)
 	return cmp.Or(f.Architecture, t.Architecture) == t.Architecture && (!f.Accelerated || catalog.Accelerators(t) > 0) &&
 		t.VCPUs >= f.MinVCPUs && t.MemoryMiB/1024 >= f.MinGiB
 }
@@ -92,17 +114,40 @@ func (l TypeList) Write(page *text.Page) {
 	if rows == nil {
 		page.Heading("No instance type passes the filters.")
 	}
-	page.Table([]string{"TYPE", "VCPUS", "MEMORY", "ARCH", "EKS PODS", "HYPERVISOR", "ACCELERATORS"}, rows)
+	page.Table([]string{"TYPE", "VCPUS", "MEMORY", "ARCH", "EKS PODS", "HYPERVISOR", "ACCELERATORS", "SOURCE"}, rows)
+	page.Lines(l.footnotes())
 }
 
-func typeRow(t *catalog.InstanceType) []string {
+func (l TypeList) footnotes() (lines []string) {
+	if i := slices.IndexFunc(l.Types, func(t Type) bool { return t.InferredFrom != "" }); i >= 0 {
+		lines = append(lines, "inferred: from the type's name and "+l.Types[i].InferredFrom)
+	}
+	if l.unplaced > 0 {
+		lines = append(lines, "left out: "+text.Count(l.unplaced, "type")+" of which the snapshot has no offerings")
+	}
+	return lines
+}
+
+func (t Type) source() string {
+	switch {
+	case t.isConfigured && t.InferredFrom != "":
+		return "config, inferred"
+	case t.isConfigured:
+		return "config"
+	case t.InferredFrom != "":
+		return "inferred"
+	}
+	return "snapshot"
+}
+
+func typeRow(t Type) []string {
 	accelerators, pods := "", ""
-	if count := catalog.Accelerators(t); count > 0 {
+	if count := catalog.Accelerators(t.InstanceType); count > 0 {
 		accelerators = strings.TrimSpace(fmt.Sprintf("%d %s %s", count, t.Accelerator, t.AcceleratorModel))
 	}
-	if n, ok := node.AddressPods(t); ok {
+	if n, ok := node.AddressPods(t.InstanceType); ok {
 		pods = strconv.FormatInt(n, 10)
 	}
 	memory := node.Mebibytes(int64(t.MemoryMiB))
-	return []string{t.Name, strconv.Itoa(t.VCPUs), memory, t.Architecture, pods, t.Hypervisor, accelerators}
+	return []string{t.Name, strconv.Itoa(t.VCPUs), memory, t.Architecture, pods, t.Hypervisor, accelerators, t.source()}
 }
