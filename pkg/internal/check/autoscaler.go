@@ -97,23 +97,28 @@ func zoneUnpinned(p *pass, g *fleet.Group) {
 }
 
 func startupTaints(p *pass, g *fleet.Group) {
-	if g.Node == nil || !g.Declared.Scaling.FromZero() {
+	d := g.Declared
+	fromZero := d.Scaling.FromZero() || d.ReadsTags() && d.Scaling.PoolFromZero()
+	if g.Node == nil || !fromZero {
 		return
 	}
 	const format = "the autoscaler reads the start-up taint %s here, so only a pod that tolerates it wakes the group; %s"
 	blocks := func(taint declared.Taint) bool {
 		isStartup := node.IsStartupTaint(taint.Key) || slices.Contains(g.Node.StartupTaints, taint.Key)
-		return isStartup && !node.StrippedByAutoscaler(taint.Key) && strings.HasPrefix(taint.Effect, "No")
+		return isStartup && !annotation.IgnoresTaint(taint.Key) && strings.HasPrefix(taint.Effect, "No")
 	}
-	for _, taint := range g.Declared.Taints {
-		// A managed pool's own taints are read by the aws provider alone.
-		if blocks(taint) && (g.Declared.Kind != "MachinePool" || g.Declared.ScaledElsewhere()) {
-			p.report(taint.Place, format, taint.Key, "move it to the bootstrap config")
+	for _, taint := range annotation.TaintsReadFromSpec(d) {
+		advice := "move it to the bootstrap config"
+		if d.Kubelet.ByService {
+			advice = "start the autoscaler with --startup-taint=" + taint.Key
+		}
+		if blocks(taint) {
+			p.report(taint.Place, format, taint.Key, advice)
 		}
 	}
 	for _, entry := range annotation.Parse(annotation.Taints, g.Annotation(annotation.Taints)) {
-		if blocks(entry.Taint()) {
-			p.report(g.Declared.Annotation(annotation.Taints).Place, format, entry.Taint().Key, "remove it")
+		if blocks(entry.Taint()) && !d.ReadsTags() {
+			p.report(d.Annotation(annotation.Taints).Place, format, entry.Taint().Key, "remove it")
 		}
 	}
 }

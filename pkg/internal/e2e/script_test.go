@@ -40,14 +40,16 @@ func TestScripts(t *testing.T) {
 }
 
 // Each case is a fault that users met, with the right result. `workers FILE TYPE` writes an autoscaled
-// group and its template, and `chart-workers` the same with no namespace. `pools-chart FOLDER` writes
-// a chart with a group for each of its pools, and `replace FILE OLD NEW` edits a file.
+// group and its template, and `chart-workers` the same with no namespace. `pool` and `managed-pool` write
+// a pool that the autoscaler's aws provider scales. `pools-chart FOLDER` writes a chart with a group for each of its pools, and `replace FILE OLD NEW` edits a file.
 func TestCases(t *testing.T) {
 	withKustomize(t)
 	workers := read(t, inRepository("testdata", "workers.yaml"))
 	commands := map[string]func(*testscript.TestScript, bool, []string){
 		"workers":       writing(workers),
 		"chart-workers": writing(strings.ReplaceAll(workers, "  namespace: default\n", "")),
+		"pool":          writing(read(t, inRepository("testdata", "pool.yaml"))),
+		"managed-pool":  writing(read(t, inRepository("testdata", "managed-pool.yaml"))),
 		"pools-chart": func(s *testscript.TestScript, _ bool, args []string) {
 			s.Check(os.CopyFS(s.MkAbs(args[0]), os.DirFS(inRepository("testdata", "pools-chart"))))
 		},

@@ -76,7 +76,8 @@ func (j judge) group(s *subject, g *fleet.Group) (v verdict) {
 	if annotation.Skipped(g.Declared) {
 		return v
 	}
-	findings := slices.Concat(g.Declared.Findings, predicted, check.Group(g, u.settings.Catalog), u.checkAnnotations(g), unverified)
+	broken := check.Group(g, u.settings.Catalog)
+	findings := slices.Concat(g.Declared.Findings, predicted, u.rollsByTags(g), broken, u.checkAnnotations(g), unverified)
 	grader := j.graderOf(u).about(g.Declared)
 	grader.isAnnotated = j.annotated[g.Declared.Target.Resource.InFile()]
 	v.findings = grader.grade(findings)

@@ -34,9 +34,9 @@ type Network struct {
 	Subnets         []Subnet
 
 	EKS bool
-	// The rest is EKS's alone.
-	EKSName string
-	Version Value
+	// The rest is EKS's alone. DefaultEKSName is what CAPA calls a cluster that has no EKSName, if that is known.
+	EKSName, DefaultEKSName string
+	Version                 Value
 	// Addons is empty when none is listed.
 	Addons           Value
 	VPCCNI           Value

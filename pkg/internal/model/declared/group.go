@@ -138,6 +138,11 @@ func (s Scaling) FromZero() bool {
 	return s.Autoscaled() && (s.Min.Text == "" || s.Min.Text == "0" || s.Replicas.Text == "0")
 }
 
+// PoolFromZero is FromZero for a pool that is sized by its own bounds.
+func (s Scaling) PoolFromZero() bool {
+	return s.PoolMin.Text == "0" || s.PoolMin.Placeholder() || s.Replicas.Text == "0"
+}
+
 // EKSGroup is what only an EKS managed node group says. Each is empty if it is not stated.
 type EKSGroup struct {
 	// Name is the group's name in EKS, and DefaultName what CAPA calls one that has none.

@@ -33,7 +33,7 @@ func imagineFromTags(g *declared.Group, n *node.Node, tags map[string]string) Im
 	i.Capacity[corev1.ResourceCPU] = *resource.NewQuantity(int64(first.VCPUs), resource.DecimalSI)
 	i.Capacity[corev1.ResourceMemory] = *resource.NewQuantity(int64(first.MemoryMiB)<<20, resource.BinarySI)
 	if first.Accelerator != catalog.Neuron {
-		i.Capacity[catalog.NVIDIA] = *resource.NewQuantity(int64(catalog.Accelerators(first)), resource.DecimalSI)
+		i.Capacity[catalog.NVIDIA] = *resource.NewQuantity(wholeGPUs(first), resource.DecimalSI)
 	}
 	zone := "(its first zone)"
 	if len(n.Zones) > 0 {
@@ -41,16 +41,41 @@ func imagineFromTags(g *declared.Group, n *node.Node, tags map[string]string) Im
 	}
 	i.Labels[corev1.LabelArchStable] = first.Architecture
 	i.Labels[corev1.LabelInstanceTypeStable] = first.Name
-	i.Labels[corev1.LabelTopologyRegion] = cmp.Or(n.Region.Text, "(its region)")
+	i.Labels[corev1.LabelTopologyRegion] = regionAssumed(zone, n)
 	i.Labels[corev1.LabelTopologyZone] = zone
 	i.Labels[node.EBSZoneLabel] = zone
 	for _, key := range slices.Sorted(maps.Keys(tags)) {
 		i.takeTag(key, tags[key])
 	}
 	if g.Manager == declared.EKS {
-		i.takeManagedGroup(g, n)
+		i.askEKS(g, n, tags)
 	}
 	return i
+}
+
+// wholeGPUs is the provider's count, to which a slice of a GPU adds nothing.
+func wholeGPUs(t *catalog.InstanceType) int64 {
+	if hasFractionalGPU(t) {
+		return 0
+	}
+	return int64(catalog.Accelerators(t))
+}
+
+func hasFractionalGPU(t *catalog.InstanceType) bool {
+	return t.FractionalGPU != nil && *t.FractionalGPU
+}
+
+// regionAssumed is the zone less its last character, which is wrong for a Local or a Wavelength Zone.
+func regionAssumed(zone string, n *node.Node) string {
+	if isEdgeZone(zone) {
+		return zone[:len(zone)-1]
+	}
+	return cmp.Or(n.Region.Text, "(its region)")
+}
+
+func isEdgeZone(zone string) bool {
+	_, kind := catalog.ParseZone(zone)
+	return kind.Edge()
 }
 
 func (i *Imagined) takeTag(key, value string) {
@@ -68,23 +93,6 @@ func (i *Imagined) takeTag(key, value string) {
 	}
 }
 
-// takeManagedGroup adds what the provider asks EKS for.
-func (i *Imagined) takeManagedGroup(g *declared.Group, n *node.Node) {
-	for _, key := range []string{"eks.amazonaws.com/capacityType", "eks.amazonaws.com/nodegroup"} {
-		if value, ok := n.Label(key); ok {
-			i.Labels[key] = value
-		}
-	}
-	for _, label := range g.Labels {
-		if !label.OnMachine {
-			i.Labels[label.Key] = label.Value
-		}
-	}
-	for _, taint := range g.Taints {
-		i.Taints = append(i.Taints, taint.ForScheduler())
-	}
-}
-
 // inheritedTags are the cluster's.
 func inheritedTags(g *declared.Group) map[string]declared.Value {
 	if g.Cluster.Network == nil {
@@ -95,15 +103,9 @@ func inheritedTags(g *declared.Group) map[string]declared.Value {
 
 // tagsAfter gives the tags of the Auto Scaling group once the change is made.
 func (c Change) tagsAfter(g *declared.Group) map[string]string {
-	tags := map[string]string{}
-	for key, value := range inheritedTags(g) {
-		tags[key] = value.Text
-	}
-	for key, value := range g.Pool.Tags {
-		if !slices.Contains(c.Tags.Remove, key) {
-			tags[key] = value.Text
-		}
-	}
-	maps.Copy(tags, c.Tags.Set)
+	own := textsOf(g.Pool.Tags)
+	c.Tags.ApplyTo(own)
+	tags := textsOf(inheritedTags(g))
+	maps.Copy(tags, own)
 	return tags
 }

@@ -17,6 +17,8 @@ type Imagined struct {
 	Labels   map[string]string
 	Taints   []corev1.Taint
 	Capacity corev1.ResourceList
+	// Invented has the keys of labels that the provider makes up, which say nothing of a real node.
+	Invented []string
 	// Obstacle says why it builds none, and Invalid is the entry that is to blame.
 	Obstacle Obstacle
 	Invalid  Entry
@@ -41,13 +43,11 @@ func Imagine(g *declared.Group, n *node.Node, change Change) Imagined {
 		i = imagineFromAnnotations(g, change)
 	}
 	for stable, beta := range BetaLabels {
-		if _, isSet := i.Labels[beta]; !isSet && i.Labels[stable] != "" {
-			i.Labels[beta] = i.Labels[stable]
+		if value, isSet := i.Labels[stable]; isSet {
+			i.Labels[beta] = value
 		}
 	}
-	i.Taints = slices.DeleteFunc(i.Taints, func(t corev1.Taint) bool {
-		return node.StrippedByAutoscaler(t.Key) || slices.Contains(conditionTaints, t.Key)
-	})
+	i.Taints = slices.DeleteFunc(i.Taints, func(t corev1.Taint) bool { return IgnoresTaint(t.Key) })
 	return i
 }
 
@@ -58,9 +58,26 @@ var BetaLabels = map[string]string{
 	corev1.LabelTopologyRegion:     corev1.LabelFailureDomainBetaRegion,
 }
 
-var conditionTaints = []string{
+// IgnoresTaint reports whether the autoscaler drops a taint from every node that it imagines.
+func IgnoresTaint(key string) bool {
+	return node.StrippedByAutoscaler(key) || slices.Contains(passingTaints, key)
+}
+
+// passingTaints are those that it takes for a passing state of one node.
+var passingTaints = []string{
 	corev1.TaintNodeNotReady, corev1.TaintNodeUnreachable, corev1.TaintNodeUnschedulable, corev1.TaintNodeMemoryPressure,
 	corev1.TaintNodeDiskPressure, corev1.TaintNodeNetworkUnavailable, corev1.TaintNodePIDPressure,
+	"node.cloudprovider.kubernetes.io/shutdown", "cloud.google.com/impending-node-termination", "NodeWithImpairedVolumes",
+	"ToBeDeletedByClusterAutoscaler", "DeletionCandidateOfClusterAutoscaler",
+}
+
+// TaintsReadFromSpec gives the taints that a group's provider learns without us, start-up taints included.
+// A pool's are on its AWS resource, where the Cluster API provider does not look.
+func TaintsReadFromSpec(g *declared.Group) []declared.Taint {
+	if g.Kind == "MachinePool" && !g.ScaledElsewhere() {
+		return nil
+	}
+	return g.Taints
 }
 
 func defaultNode() Imagined {
@@ -113,9 +130,8 @@ func imagineFromAnnotations(g *declared.Group, change Change) Imagined {
 			i.Labels[key] = value
 		}
 	}
-	// It reads the spec's taints itself, start-up taints included, and the annotation wins.
-	taints := slices.Clone(g.Taints)
-	for _, e := range Parse(Taints, change.Value(g, Taints)) {
+	taints := slices.Clone(TaintsReadFromSpec(g))
+	for _, e := range Parse(Taints, change.Value(g, Taints)) { // the annotation wins
 		taints = append(taints, e.Taint())
 	}
 	for _, taint := range taints {

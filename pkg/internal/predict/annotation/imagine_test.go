@@ -101,7 +101,8 @@ func TestTheClusterAPIProviderImaginesLabels(t *testing.T) {
 		"a spec's labels are not read":    {all(specLabel("a", "1", false)), blank},
 		"but on OpenShift":                {all(onOpenShift, specLabel("a", "1", false)), "a=1 kubernetes.io/arch=amd64 kubernetes.io/os=linux"},
 		"a beta label is added":           {all(own("labels=" + zone)), blank + zone + " " + betaZone + "=a"},
-		"unless it is set":                {all(own("labels=" + zone + "," + betaZone + "=b")), blank + zone + " " + betaZone + "=b"},
+		"over one that is set":            {all(own("labels=" + zone + "," + betaZone + "=b")), blank + zone + " " + betaZone + "=a"},
+		"and not the reverse":             {all(own("labels=" + betaZone + "=b")), blank + betaZone + "=b"},
 	} {
 		wantLabels(t, name, Imagine(groupWith(c.group...), nil, Change{}), c.want)
 	}
@@ -161,7 +162,6 @@ func TestTheAWSProviderImaginesLabels(t *testing.T) {
 		node.kubernetes.io/instance-type=m6g.large beta.kubernetes.io/instance-type=m6g.large
 		topology.kubernetes.io/region=r failure-domain.beta.kubernetes.io/region=r
 		topology.kubernetes.io/zone=z failure-domain.beta.kubernetes.io/zone=z topology.ebs.csi.aws.com/zone=z `
-	const fromEKS = "eks.amazonaws.com/capacityType=SPOT eks.amazonaws.com/nodegroup=ng"
 	n := nodeWith(ofType("m6g.large", "m5.large"), label("eks.amazonaws.com/capacityType", "SPOT"), label("eks.amazonaws.com/nodegroup", "ng"))
 	n.Placement = node.Placement{Region: declared.Value{Text: "r"}, Zones: []declared.Value{{Text: "z"}, {Text: "y"}}}
 	for name, c := range map[string]struct {
@@ -170,12 +170,21 @@ func TestTheAWSProviderImaginesLabels(t *testing.T) {
 	}{
 		"the first type and zone": {all(asPool, specLabel("a", "1", false)), builtIn},
 		"a tag wins":              {all(asPool, tagged("label/a=1 label/kubernetes.io/os=windows")), builtIn + "a=1 kubernetes.io/os=windows"},
-		"EKS wins over a tag":     {all(asPool, onEKS, tagged("label/a=1"), specLabel("a", "2", false), specLabel("b", "1", true)), builtIn + "a=2 " + fromEKS},
 	} {
 		wantLabels(t, name, Imagine(groupWith(c.group...), n, Change{}), c.want)
 	}
 	n.Zones = n.Zones[:1]
 	wantLabels(t, "one zone", Imagine(groupWith(asPool), n, Change{}), builtIn)
+
+	managed := all(asPool, inEKS, tagged("label/a=1"), specLabel("a", "2", false), specLabel("b", "1", true))
+	found := Imagine(groupWith(managed...), n, Change{})
+	for _, key := range describedLabels {
+		delete(found.Labels, key)
+	}
+	const fromEKS = "eks.amazonaws.com/capacityType=SPOT eks.amazonaws.com/nodegroup=ng "
+	wantLabels(t, "EKS wins over a tag", found, builtIn+fromEKS+"a=2 cluster-name=demo nodegroup-name=ng")
+	hidden := Imagine(groupWith(append(managed, tagged("label/cluster-name=prod"))...), n, Change{})
+	wantLabels(t, "a tag hides the group", hidden, builtIn+"a=1 cluster-name=prod nodegroup-name=ng")
 	unplaced := Imagine(groupWith(asPool, onEKS), nodeWith(), Change{}).Labels
 	_, hasName := unplaced["eks.amazonaws.com/nodegroup"]
 	if unplaced["topology.kubernetes.io/zone"] != "(its first zone)" || unplaced["topology.kubernetes.io/region"] != "(its region)" || hasName {

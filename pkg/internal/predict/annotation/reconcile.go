@@ -284,14 +284,17 @@ func (r *reconciler) fromMissingResource(e Entry, isDerived bool) bool {
 
 // After gives the group's own annotations once the change is made.
 func (c Change) After(g *declared.Group) map[string]string {
-	after := map[string]string{}
-	for key, value := range g.Annotations {
-		if !slices.Contains(c.Remove, key) {
-			after[key] = value.Text
-		}
-	}
-	maps.Copy(after, c.Set)
+	after := textsOf(g.Annotations)
+	c.ApplyTo(after)
 	return after
+}
+
+func textsOf(values map[string]declared.Value) map[string]string {
+	texts := map[string]string{}
+	for key, value := range values {
+		texts[key] = value.Text
+	}
+	return texts
 }
 
 // Entries are changes to one map.
@@ -305,6 +308,14 @@ func (e Entries) Len() int { return len(e.Set) + len(e.Remove) }
 
 // Empty reports whether the map is up to date.
 func (e Entries) Empty() bool { return e.Len() == 0 }
+
+// ApplyTo makes the changes.
+func (e Entries) ApplyTo(texts map[string]string) {
+	for _, key := range e.Remove {
+		delete(texts, key)
+	}
+	maps.Copy(texts, e.Set)
+}
 
 // staying gives the entries that stay, each judged against the derived one of its subject, or nil.
 func staying(entries, wanted []Entry, stays func(e Entry, derived *Entry) bool) []Entry {

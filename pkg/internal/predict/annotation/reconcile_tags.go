@@ -24,7 +24,7 @@ const (
 // ReconcileTags applies the ownership rules to a pool's tags, and compares the user's with the node.
 // Without the dialect it only compares.
 func ReconcileTags(g *declared.Group, n *node.Node, o Options) (tags, record Entries, findings []finding.Finding) {
-	r := tagReconciler{group: g, options: o.forGroup(g), skips: skipsOf(g), change: Entries{Set: map[string]string{}}}
+	r := tagReconciler{group: g, lookup: lookupNames(g, n), options: o.forGroup(g), skips: skipsOf(g), change: Entries{Set: map[string]string{}}}
 	written := g.InfrastructureAnnotations[managedKey].Text
 	var version int
 	r.before, version = parseRecord(written)
@@ -33,7 +33,12 @@ func ReconcileTags(g *declared.Group, n *node.Node, o Options) (tags, record Ent
 	maps.Copy(r.existing, inheritedTags(g))
 	maps.Copy(r.existing, g.Pool.Tags)
 
-	r.reconcileAll(deriveTags(g, n, o))
+	derived := deriveTags(g, n, o)
+	for _, label := range slices.Sorted(maps.Keys(r.lookup)) {
+		r.reconcileLookup(label, n)
+	}
+	r.reconcileAll(derived)
+	r.reportUnsayable(derived)
 	switch after := r.after.String(); {
 	case !r.writes || after == written:
 	case after == "":
@@ -41,18 +46,7 @@ func ReconcileTags(g *declared.Group, n *node.Node, o Options) (tags, record Ent
 	default:
 		record.Set = map[string]string{managedKey: after}
 	}
-	if !r.change.Empty() && g.Pool.RollsOnTags {
-		const rolls = "changing these tags replaces every node of the pool; %s"
-		r.findings = append(r.findings, finding.EditRollsNodes.At(g.Pool.Place, rolls, rollAdvice(g)))
-	}
 	return r.change, record, r.findings
-}
-
-func rollAdvice(g *declared.Group) string {
-	if g.Manager == declared.EKS {
-		return "a managed pool with a launch template always rolls, so apply this while it is at zero, or set capa-annotator.io/skip: all"
-	}
-	return "to prevent that, set refreshPreferences.disable: true while you apply it"
 }
 
 type tagReconciler struct {
@@ -60,6 +54,8 @@ type tagReconciler struct {
 	options Options
 	skips   skipList
 	writes  bool
+	// lookup has the labels by which the provider finds a managed pool in EKS.
+	lookup map[string]string
 	// existing has the cluster's tags too.
 	existing      map[string]declared.Value
 	before, after record
@@ -79,7 +75,7 @@ func (r *tagReconciler) own(key, value string) {
 
 // report is silent on a pool that always has a node, which the autoscaler copies instead.
 func (r *tagReconciler) report(kind *finding.Kind, place finding.Place, format string, args ...any) {
-	if s := r.group.Scaling; s.PoolMin.Text == "0" || s.PoolMin.Placeholder() || s.Replicas.Text == "0" {
+	if r.group.Scaling.PoolFromZero() {
 		r.findings = append(r.findings, kind.At(place, format, args...))
 	}
 }
@@ -135,7 +131,7 @@ func (r *tagReconciler) add(t tag) {
 	switch fault := declared.TagFault(t.Key, t.Text); {
 	case fault != "":
 		r.report(finding.ASGTagMissing, place, "the tag %s is left out, since a tag %s", t.Key, fault)
-	case !r.writes && t.vital:
+	case !r.writes && t.vital && !t.futile:
 		r.report(finding.ASGTagMissing, place, tagIsNeeded, t.Key, t.Text)
 	case !r.writes:
 	case len(r.existing)-len(r.change.Remove)+r.added >= declared.MostTags-capasOwnTags:
@@ -157,9 +153,12 @@ func (r *tagReconciler) remove(key string) { r.change.Remove = append(r.change.R
 
 // reconcileOthers is for the tags that the node gives no value for.
 func (r *tagReconciler) reconcileOthers(derived []tag) {
-	isDerived := map[string]bool{}
+	isSettled := map[string]bool{}
 	for _, t := range derived {
-		isDerived[t.Key] = true
+		isSettled[t.Key] = true
+	}
+	for label := range r.lookup {
+		isSettled[labelTag+label] = true
 	}
 	isUnread := r.group.Kubelet.Unread != ""
 	for _, key := range slices.Sorted(maps.Keys(r.existing)) {
@@ -168,7 +167,7 @@ func (r *tagReconciler) reconcileOthers(derived []tag) {
 		isSkipped := r.skips.hasTag(key)
 		mayBeBootstraps := isUnread && slices.Contains([]string{Labels, Taints, MaxPods}, entryOfTag(key).Key)
 		switch fault := tagFault(key, value.Text); {
-		case isDerived[key]:
+		case isSettled[key]:
 		case r.isOurs(key) && (isSkipped || mayBeBootstraps):
 			r.own(key, value.Text)
 		case r.isOurs(key):
@@ -184,5 +183,5 @@ func (r *tagReconciler) reconcileOthers(derived []tag) {
 
 // wouldKnowOfTaint reports whether a taint that the prediction lacks is sure to be off the node, and to repel pods.
 func (r *tagReconciler) wouldKnowOfTaint(key string) bool {
-	return r.group.Kubelet.ReadInFull() && !node.StrippedByAutoscaler(key) && !manifest.IsPlaceholder(key)
+	return r.group.Kubelet.ReadInFull() && !IgnoresTaint(key) && !manifest.IsPlaceholder(key)
 }

@@ -19,6 +19,10 @@ type tag struct {
 	Entry
 	// needed says that the provider gets it wrong by itself, and vital that a pod is then likely to stay Pending.
 	needed, vital bool
+	// rival is a second effect of a taint's key that repels pods, as a tag would have it.
+	rival string
+	// futile says that the provider overwrites the tag's label.
+	futile bool
 }
 
 // entryOfTag gives the annotation's entry that a tag stands for, without its text. It is empty if there is none.
@@ -53,6 +57,9 @@ func deriveTags(g *declared.Group, n *node.Node, o Options) (tags []tag) {
 		}
 		assumed := untagged.Capacity[name]
 		t.needed = assumed.Cmp(resource.MustParse(t.Text)) != 0
+		if name == catalog.NVIDIA && hasFractionalGPU(n.Types[0]) {
+			t.needed = true // whether or not a provider counts the slice
+		}
 		isMinor := name == corev1.ResourceEphemeralStorage || name == corev1.ResourcePods
 		t.vital = !isMinor && assumed.Cmp(resource.MustParse(t.nominal)) != 0
 		tags = append(tags, t)
@@ -67,7 +74,7 @@ func deriveTags(g *declared.Group, n *node.Node, o Options) (tags []tag) {
 	}
 	addResource(corev1.ResourceEphemeralStorage, n.Disk, node.DiskSize)
 	addResource(corev1.ResourcePods, node.Resource{Capacity: n.MaxPods}, node.Whole)
-	return slices.Concat(tags, taintTags(n, untagged), labelTags(n, untagged))
+	return slices.Concat(tags, taintTags(n, untagged), labelTags(g, n, untagged))
 }
 
 // taintTags keeps one effect of each key, since a key has one tag: NoSchedule, else NoExecute.
@@ -76,23 +83,36 @@ func taintTags(n *node.Node, untagged Imagined) (tags []tag) {
 	for _, taint := range n.Taints { // by key, and NoExecute, NoSchedule, PreferNoSchedule
 		t := tag{Entry: Entry{Key: taintTag + taint.Key, Text: taint.Value + ":" + taint.Effect}}
 		t.needed = !slices.Contains(untagged.Taints, taint.ForScheduler())
-		t.vital = t.needed
+		t.vital = t.needed && !IgnoresTaint(taint.Key)
 		if i, ok := indexOf[t.Key]; !ok {
 			indexOf[t.Key] = len(tags)
 			tags = append(tags, t)
 		} else if taint.Effect == string(corev1.TaintEffectNoSchedule) && t.needed {
+			if tags[i].vital {
+				t.rival = tags[i].Text
+			}
 			tags[i] = t
 		}
 	}
 	return tags
 }
 
-func labelTags(n *node.Node, untagged Imagined) (tags []tag) {
+// labelTags leaves out the two labels by which the provider finds a managed pool.
+func labelTags(g *declared.Group, n *node.Node, untagged Imagined) (tags []tag) {
+	reserved := lookupNames(g, n)
+	mayStartAtEdge := slices.ContainsFunc(n.Zones, func(zone declared.Value) bool { return isEdgeZone(zone.Text) })
 	for _, label := range n.Labels {
+		if _, isReserved := reserved[label.Key]; isReserved {
+			continue
+		}
 		t := tag{Entry: Entry{Key: labelTag + label.Key, Text: label.Value}}
 		assumed, ok := untagged.Labels[label.Key]
 		t.needed = !ok || assumed != label.Value
 		t.vital = t.needed
+		t.futile = t.needed && slices.Contains(untagged.Invented, label.Key)
+		if label.Key == corev1.LabelTopologyRegion && mayStartAtEdge {
+			t.needed = true // AWS may list any of the zones first
+		}
 		tags = append(tags, t)
 	}
 	return tags
@@ -104,7 +124,7 @@ func (t tag) accepts(text string) bool {
 	if strings.HasPrefix(t.Key, resourceTag) {
 		return theirs.within(t.Entry) || manifest.IsPlaceholder(text)
 	}
-	return text == t.Text || manifest.IsPlaceholder(text)
+	return text == t.Text || t.rival != "" && text == t.rival || manifest.IsPlaceholder(text)
 }
 
 // tagFault says what the provider would make of a malformed tag, or is "".

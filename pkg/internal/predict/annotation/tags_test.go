@@ -73,11 +73,13 @@ func TestOnlyWhatTheProviderWouldGetWrongIsTagged(t *testing.T) {
 		"a smaller type":     {is: nodeWith(ofType("m5.xlarge", "m5.large"), twoCores, eightGiB), want: "resources/cpu=2* resources/memory=8192Mi*"},
 		"fewer GPUs":         {is: nodeWith(ofType("g5.12xlarge", "g5.xlarge"), oneGPU), want: "resources/nvidia.com/gpu=1*"},
 		"or none":            {is: nodeWith(ofType("g5.xlarge", "m5.xlarge")), want: "resources/nvidia.com/gpu=0*"},
+		"a slice of a GPU":   {is: nodeWith(ofType("g6f.xlarge"), oneGPU), want: "resources/nvidia.com/gpu=1*"},
+		"a slice, or none":   {is: nodeWith(ofType("g6f.xlarge", "m5.xlarge")), want: "resources/nvidia.com/gpu=0*"},
 		"Neuron":             {is: nodeWith(ofType("inf2.xlarge"), device("aws.amazon.com/neuron", 1)), want: "resources/aws.amazon.com/neuron=1*"},
 		"AMD":                {is: nodeWith(ofType("g4ad.xlarge"), device("amd.com/gpu", 1)), want: "resources/amd.com/gpu=1* resources/nvidia.com/gpu=0*"},
 		"labels":             {is: nodeWith(label("a", ""), label("kubernetes.io/os", "windows")), want: "label/a=* label/kubernetes.io/os=windows*"},
 		"taints":             {is: nodeWith(taint("a=1:NoExecute"), taint("b:PreferNoSchedule")), want: "taint/a=1:NoExecute* taint/b=:PreferNoSchedule*"},
-		"one tag for a key":  {is: nodeWith(taint("a:NoExecute"), taint("b:NoExecute"), taint("b:NoSchedule"), taint("b:PreferNoSchedule")), want: "taint/a=:NoExecute* taint/b=:NoSchedule*"},
+		"one tag for a key":  {is: nodeWith(taint("a:NoExecute"), taint("b:NoExecute"), taint("b:NoSchedule"), taint("b:PreferNoSchedule")), want: "taint/a=:NoExecute* taint/b=:NoSchedule*", codes: missing},
 		"what EKS tells":     {edit: all(onEKS, specTaint(fromEKS), specLabel("a", "1", false)), is: nodeWith(taint(fromEKS), label("a", "1"))},
 		"and what it cannot": {edit: all(onEKS, specTaint(fromEKS)), is: nodeWith(taint("a:NoExecute"), taint(fromEKS)), want: "taint/a=:NoExecute*"},
 	})
@@ -176,7 +178,6 @@ func TestWithoutTheDialectTagsAreOnlyCompared(t *testing.T) {
 func TestATagsFindingSaysWhatToWrite(t *testing.T) {
 	const p = "k8s.io/cluster-autoscaler/node-template/"
 	const noEffect, correct = " is not VALUE:NoSchedule or another effect, so it repels no pod", "; correct it, or remove it"
-	rolls := func(g *declared.Group) { g.Pool.RollsOnTags = true }
 	one := nodeWith(label("a", "1"))
 	long := strings.Repeat("a", 83)
 	for _, c := range []struct {
@@ -194,10 +195,6 @@ func TestATagsFindingSaysWhatToWrite(t *testing.T) {
 		{all(tagged("labels/a=1")), nil, compareTags, "labels/a: the tag " + p + `labels/a: "1" is read by nothing, since label/, taint/ or resources/ must follow node-template/` + correct},
 		{all(tagged("taint/t=:NoSchedule")), nil, compareTags, "taint/t: the node does not keep the taint t, so a pod that would fit does not wake the pool; remove the tag"},
 		{all(tagged("resources/x=${X}")), nil, compareTags, ""},
-		{all(rolls), nil, writeTags, ""},
-		{all(rolls), one, writeTags, "pool: changing these tags replaces every node of the pool; to prevent that, set refreshPreferences.disable: true while you apply it"},
-		{all(rolls, onEKS), one, writeTags, "pool: changing these tags replaces every node of the pool; a managed pool with a launch template always rolls, " +
-			"so apply this while it is at zero, or set capa-annotator.io/skip: all"},
 	} {
 		_, _, findings := ReconcileTags(groupWith(append(all(asPool), c.group...)...), cmp.Or(c.node, nodeWith()), c.options)
 		if got := messagesOf(findings); got != c.want {

@@ -62,7 +62,7 @@ func Validate(g *declared.Group, change Change) []finding.Finding {
 	switch {
 	case skips.hasKey(GPUCount) || skips.hasKey(GPUType):
 	case count != "" && count != "0" && !named && g.Manager != declared.OpenShift:
-		invalid(GPUCount, "the autoscaler ignores gpu-count without gpu-type or dra-driver; add one")
+		invalid(GPUCount, "the autoscaler ignores gpu-count without gpu-type; add one")
 	case count == "" && change.Value(g, GPUType) != "":
 		invalid(GPUType, "your own gpu-type makes gpu-count yours too, and there is none; add it, or delete gpu-type")
 	case count == "" && named:

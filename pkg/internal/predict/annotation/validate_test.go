@@ -59,7 +59,7 @@ func TestValidateNamesWhatTheAutoscalerWouldRejectOrDrop(t *testing.T) {
 		{own("gpu-count=1 gpu-type=nvidia.com/gpu"), ""},
 		{own("gpu-count=1 dra-driver=d"), ""},
 		{own("gpu-count=0"), ""},
-		{own("gpu-count=1"), "gpu-count: the autoscaler ignores gpu-count without gpu-type or dra-driver; add one"},
+		{own("gpu-count=1"), "gpu-count: the autoscaler ignores gpu-count without gpu-type; add one"},
 		{own("gpu-type=nvidia.com/gpu"), "gpu-type: your own gpu-type makes gpu-count yours too, and there is none; add it, or delete gpu-type"},
 		{own("dra-driver=d"), "dra-driver: your own dra-driver makes gpu-count yours too, and there is none; add it"},
 		{own("gpu-count=1 skip=gpu-type"), ""},

@@ -120,6 +120,7 @@ func readNetwork(kind string, spec manifest.Field) *declared.Network {
 		return n
 	}
 	n.EKSName = spec.Get("eksClusterName").Text()
+	n.DefaultEKSName = defaultEKSName(spec.Resource(), clusterNameLimit).Text
 	n.Version = valueOf(spec.Get("version"))
 	n.Addons = valueOf(spec.Get("addons")) // a placeholder may stand for the list
 	for _, addon := range spec.Get("addons").Items() {

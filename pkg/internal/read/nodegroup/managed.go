@@ -24,7 +24,7 @@ func eksGroupOf(spec manifest.Field) declared.EKSGroup {
 	pool := spec.Resource()
 	group := declared.EKSGroup{
 		Name:           spec.Get("eksNodegroupName").Text(),
-		DefaultName:    eksName(cmp.Or(pool.Namespace, "default"), pool.Name),
+		DefaultName:    eksName(cmp.Or(pool.Namespace, "default"), pool.Name, groupNameLimit),
 		AMIType:        spec.Get("amiType").Text(),
 		AMIRelease:     spec.Get("amiVersion").Text(),
 		Role:           spec.Get("roleName").Text(),
@@ -58,7 +58,7 @@ func (b *builder) readManagedPool(spec manifest.Field) {
 		b.readManagedImage(spec, amiType)
 	}
 	b.readCapacityType(spec.Get("capacityType"))
-	if name := b.value(spec.Get("eksNodegroupName")).Or(defaultGroupName(spec)); name.Text != "" {
+	if name := b.value(spec.Get("eksNodegroupName")).Or(defaultEKSName(spec.Resource(), groupNameLimit)); name.Text != "" {
 		b.Labels = append(b.Labels, declared.Label{Key: declared.EKSNodeGroupLabel, Value: name.Text, Place: name.Place})
 	}
 	b.readPoolNodes(spec)
@@ -116,19 +116,20 @@ func (b *builder) takeAMIType(amiType declared.Value) {
 	}
 }
 
-// defaultGroupName is empty where the pool's own name or namespace is not yet known.
-func defaultGroupName(spec manifest.Field) declared.Value {
-	pool := spec.Resource()
-	if pool.Namespace == "" || strings.HasSuffix(pool.Kind, "Template") ||
-		manifest.IsPlaceholder(pool.Namespace+pool.Name) {
+// CAPA hashes a name that reaches these lengths.
+const groupNameLimit, clusterNameLimit = 64, 100
+
+// defaultEKSName is empty where the resource's own name or namespace is not yet known.
+func defaultEKSName(r *manifest.Resource, tooLong int) declared.Value {
+	if r.Namespace == "" || strings.HasSuffix(r.Kind, "Template") || manifest.IsPlaceholder(r.Namespace+r.Name) {
 		return declared.Value{}
 	}
-	return declared.Value{Text: eksName(pool.Namespace, pool.Name), Place: pool.Get("metadata", "name").Place()}
+	return declared.Value{Text: eksName(r.Namespace, r.Name, tooLong), Place: r.Get("metadata", "name").Place()}
 }
 
-// eksName is what CAPA calls a group. A long name becomes a hash, with one base-36 digit for each byte.
-func eksName(namespace, name string) string {
-	const tooLong, hashedLength, prefix = 64, 32, "capa_"
+// eksName is what CAPA calls a group or a cluster. A long name becomes a hash, with one base-36 digit for each byte.
+func eksName(namespace, name string, tooLong int) string {
+	const hashedLength, prefix = 32, "capa_"
 	joined := namespace + "_" + strings.ReplaceAll(name, ".", "_")
 	if len(joined) < tooLong {
 		return joined
