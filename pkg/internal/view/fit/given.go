@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/text"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
@@ -18,6 +19,10 @@ type given struct {
 	objects map[objectKey]*manifest.Resource
 	// defaults has the default class of each kind.
 	defaults map[string]*manifest.Resource
+	// freeVolumes has those that no claim holds, by class.
+	freeVolumes map[string][]*manifest.Resource
+	// latest stands in for the time now.
+	latest time.Time
 }
 
 type objectKey struct{ kind, namespace, name string }
@@ -26,22 +31,24 @@ var referredKinds = []string{"PersistentVolumeClaim", "PersistentVolume", "Stora
 
 func readGiven(resources []*manifest.Resource, asIs bool) (*given, error) {
 	g := &given{
-		objects:    map[objectKey]*manifest.Resource{},
-		defaults:   map[string]*manifest.Resource{},
-		passedOver: []string{},
+		objects:     map[objectKey]*manifest.Resource{},
+		defaults:    map[string]*manifest.Resource{},
+		freeVolumes: map[string][]*manifest.Resource{},
+		passedOver:  []string{},
+		latest:      latestTime(resources),
 	}
 	resources = slices.DeleteFunc(slices.Clone(resources), g.addObject)
 	isDump := asIs && slices.ContainsFunc(resources, isDumpedPod)
 	var podless, settled []string
 	for _, r := range resources {
-		specs := podSpecsIn(r)
+		pods := podsIn(r)
 		switch {
-		case specs == nil:
+		case pods == nil:
 			podless = append(podless, r.String())
 		case isDump && isSettled(r):
 			settled = append(settled, r.String())
 		default:
-			if err := g.addWorkloads(specs); err != nil {
+			if err := g.addWorkloads(pods); err != nil {
 				return nil, err
 			}
 		}
@@ -70,6 +77,10 @@ func (g *given) addObject(r *manifest.Resource) bool {
 	if claim := r.Get("spec", "claimRef"); claim.Exists() {
 		g.objects[objectKey{kind: "volume of", namespace: claim.Get("namespace").Text(), name: claim.Get("name").Text()}] = r
 	}
+	if r.Kind == "PersistentVolume" && isFree(r) {
+		class := r.Get("spec", "storageClassName").Text()
+		g.freeVolumes[class] = append(g.freeVolumes[class], r)
+	}
 	isGlobalDefault, _ := r.Get("globalDefault").Bool()
 	if isGlobalDefault || r.Annotation("storageclass.kubernetes.io/is-default-class") == "true" {
 		g.defaults[r.Kind] = r
@@ -93,13 +104,13 @@ func isSettled(r *manifest.Resource) bool {
 	return !isPending || r.Get("spec", "nodeName").Exists() || isDaemon
 }
 
-func (g *given) addWorkloads(specs []manifest.Field) error {
-	for _, spec := range specs {
-		w, err := readWorkload(spec)
+func (g *given) addWorkloads(pods []podTemplate) error {
+	for _, pod := range pods {
+		w, err := readWorkload(pod.spec)
 		if err != nil {
 			return err
 		}
-		if len(specs) > 1 {
+		if len(pods) > 1 {
 			w.title += " (" + w.field + ")"
 		}
 		if w.resource.Kind == "DaemonSet" {
@@ -107,6 +118,7 @@ func (g *given) addWorkloads(specs []manifest.Field) error {
 			continue
 		}
 		g.readPriority(w)
+		g.readDelay(w, pod.metadata)
 		if err := g.readVolumes(w); err != nil {
 			return err
 		}

@@ -29,7 +29,13 @@ type Judgement struct {
 }
 
 // obstacle is a reason that a pod does not start, and the change that would remove it.
-type obstacle struct{ reason, change string }
+type obstacle struct {
+	reason, change string
+	// subject is the resource that is short, or else spreadSubject or "".
+	subject corev1.ResourceName
+}
+
+const spreadSubject = "spread"
 
 func reasonsOf(obstacles []obstacle) []string {
 	reasons := make([]string, len(obstacles))
@@ -74,7 +80,7 @@ func (c *candidate) weigh(need need, j *Judgement) {
 		j.Marginal = append(j.Marginal, figures)
 	}
 	if isShort {
-		j.obstacles = append(j.obstacles, obstacle{reason: figures, change: need.change})
+		j.obstacles = append(j.obstacles, obstacle{reason: figures, change: need.change, subject: need.name})
 		j.refused = j.refused || !isMarginal
 		j.shortfall += 1 - free.AsApproximateFloat64()/need.amount.AsApproximateFloat64()
 	}
@@ -97,12 +103,14 @@ func (c *candidate) mismatches(w *workload) (obstacles []obstacle) {
 			obstacles = append(obstacles, obstacle{reason: s.origin + ": " + c.failedTerms(s), change: s.change})
 		}
 	}
+	obstacles = append(obstacles, c.outsideVolumes(w)...)
 	for _, key := range w.spreadKeys {
 		isGivenAtBoot := c.isReal && annotation.BetaLabels[key] != "" // a real node is in some zone
-		if _, ok := c.node.Labels[key]; !ok && !isGivenAtBoot {
+		if !c.hasLabel(key) && !isGivenAtBoot {
 			obstacles = append(obstacles, obstacle{
-				reason: "spread: needs the label " + key + ", has no such label",
-				change: "keep the group to one value of " + key + ", or spread with ScheduleAnyway",
+				reason:  "spread: needs the label " + key + ", has no such label",
+				change:  "keep the group to one value of " + key + ", or spread with ScheduleAnyway",
+				subject: spreadSubject,
 			})
 		}
 	}
@@ -130,6 +138,11 @@ func (c *candidate) failedTerms(s selector) string {
 		terms = append(terms, cmp.Or(strings.Join(failed, " and "), "a term that is empty, or names a node"))
 	}
 	return cmp.Or(strings.Join(terms, "; or "), "it has no terms")
+}
+
+func (c *candidate) hasLabel(key string) bool {
+	_, ok := c.node.Labels[key]
+	return ok
 }
 
 func (c *candidate) showLabel(key string) string {

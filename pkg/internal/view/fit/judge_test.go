@@ -228,3 +228,17 @@ func TestTheNearestGroupTakesTheFewestAndThenTheSmallestChanges(t *testing.T) {
 		t.Errorf("one group that fits is enough: %+v", w)
 	}
 }
+
+func TestOnlyAnImaginedNodeIsMarkedAsATemplate(t *testing.T) {
+	const label = "cluster-autoscaler.kubernetes.io/template-node"
+	const drop = "drop the pod's rule on " + label + ", which only an imagined node has"
+	avoids := pod(idle + ", affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: " +
+		"{nodeSelectorTerms: [{matchExpressions: [{key: " + label + ", operator: DoesNotExist}]}]}}}")
+	const refused = `no | affinity: needs ` + label + ` DoesNotExist, has "true" => ` + drop
+	eachQuestion(t, asIs, map[string]question{
+		"at zero":          {avoids, m5(sized).String(), refused},
+		"a copy of a node": {avoids, edited(m5(sized), `min-size: "0"`, `min-size: "1"`), refused},
+	})
+	selects := pod(idle + ", nodeSelector: {" + label + `: "true"}`)
+	same(t, "a pod that selects it", string(verdictOn(t, selects, m5(sized).String(), asIs)), string(fit.Misfit))
+}

@@ -3,7 +3,8 @@ package fit
 import (
 	"cmp"
 	"slices"
-	"strings"
+
+	corev1 "k8s.io/api/core/v1"
 )
 
 // Nearest is the group that takes the fewest changes to wake.
@@ -30,14 +31,14 @@ func nearest(w *workload, targets []*target) (best *Nearest) {
 // changesFor lists what it takes for the pod to wake the group and fit. shortfall is the share of its requests that the node lacks.
 func (t *target) changesFor(w *workload) (changes []string, shortfall float64) {
 	onReal := t.real.judge(w)
-	obstacles := slices.Concat(w.blocks, t.blocks)
-	if t.asIs {
-		obstacles = append(obstacles, t.pauses...)
-	}
+	obstacles := t.hindrances(w)
 	if onReal.refused {
 		obstacles = append(obstacles, onReal.obstacles...)
 	}
-	if t.standing != nil && t.standing != t.real {
+	switch {
+	case w.selects(templateLabel):
+		obstacles = append(obstacles, obstacle{change: "drop the pod's rule on " + templateLabel + ", which only an imagined node has"})
+	case t.standing != nil && !t.standing.isReal:
 		obstacles = append(obstacles, t.misconceptions(w, onReal)...)
 	}
 	for _, o := range obstacles {
@@ -60,10 +61,10 @@ func (t *target) misconceptions(w *workload, onReal *Judgement) (obstacles []obs
 	for _, o := range remaining {
 		isReal := slices.ContainsFunc(onReal.obstacles, func(other obstacle) bool { return other.change == o.change })
 		switch {
-		case isReal || strings.HasPrefix(o.reason, "cpu:"): // its kube-proxy may be what is in the way
+		case isReal || o.subject == corev1.ResourceCPU: // its kube-proxy may be what is in the way
 		case t.Declared.ReadsTags():
 			o.change = "correct the pool's node-template tags, which the dialect asg-tags writes"
-		case !strings.HasPrefix(o.reason, "ephemeral-storage:") && !strings.HasPrefix(o.reason, "spread:"):
+		case o.subject != corev1.ResourceEphemeralStorage && o.subject != spreadSubject:
 			o.change = "correct the group's own annotations, which hide what the node has (" + o.reason + ")"
 		}
 		obstacles = append(obstacles, o)

@@ -19,6 +19,8 @@ type candidate struct {
 	free corev1.ResourceList
 	// ignored says why the autoscaler imagines no node at all.
 	ignored *obstacle
+	// invented has the labels that the autoscaler makes up.
+	invented []string
 
 	// The rest is for a real node.
 	isReal bool
@@ -37,12 +39,15 @@ func count(n int64) resource.Quantity { return *resource.NewQuantity(n, resource
 
 func mebibytes(n int64) resource.Quantity { return *resource.NewQuantity(n<<20, resource.BinarySI) }
 
+// templateLabel is on every node that the autoscaler imagines, and on no real one.
+const templateLabel = "cluster-autoscaler.kubernetes.io/template-node"
+
 const runAnnotate = "annotate the group: capa-annotator annotate -w"
 
 var kubeProxy = corev1.ResourceList{corev1.ResourceCPU: *resource.NewMilliQuantity(100, resource.DecimalSI)}
 
 func imagined(i annotation.Imagined, daemons []*workload) *candidate {
-	c := &candidate{free: i.Capacity}
+	c := &candidate{free: i.Capacity, invented: append(i.Invented, templateLabel)}
 	c.node.Name = "template"
 	c.node.Labels = i.Labels
 	c.node.Spec.Taints = i.Taints
@@ -58,7 +63,17 @@ func imagined(i annotation.Imagined, daemons []*workload) *candidate {
 	}
 	c.take(kubeProxy)
 	c.place(daemons, true)
+	c.node.Labels[templateLabel] = "true" // too late for a DaemonSet to see
 	return c
+}
+
+// copied is what the autoscaler makes of a node that is there.
+func copied(running *candidate) *candidate {
+	c := *running
+	c.node = *running.node.DeepCopy()
+	c.node.Labels[templateLabel] = "true"
+	c.node.Spec.Taints = slices.DeleteFunc(c.node.Spec.Taints, func(t corev1.Taint) bool { return annotation.IgnoresTaint(t.Key) })
+	return &c
 }
 
 // booted builds the node that would boot.
@@ -130,7 +145,10 @@ func (c *candidate) trust(g *fleet.Group, template *candidate, change annotation
 		return
 	}
 	for key, value := range template.node.Labels {
-		_, known := c.node.Labels[key]
+		if slices.Contains(template.invented, key) {
+			continue
+		}
+		known := c.hasLabel(key)
 		if !known {
 			c.promised = append(c.promised, key)
 		}
@@ -159,5 +177,5 @@ func (c *candidate) unconfirmed(w *workload) (notes []string) {
 			notes = append(notes, "unconfirmed: nothing in the manifests gives the real node the label "+name)
 		}
 	}
-	return notes
+	return append(notes, c.unconfirmedVolumes(w)...)
 }

@@ -25,6 +25,7 @@ func recording(t *testing.T, name string) string {
 func TestAsIsAgreesWithTheAutoscaler(t *testing.T) {
 	for groups, pods := range map[string]string{
 		"annotated": "pods", "unannotated": "pods", "status-only": "pods", "aws-provider": "aws-provider-pods",
+		"tagged": "tagged-pods", "edges": "edges-pods",
 	} {
 		workloads := fleettest.Resources(t, recording(t, pods+".yaml"))
 		answer, err := fit.Judge(workloads, fleettest.Inspect(t, recording(t, groups+".yaml")), fit.Options{AsIs: true})

@@ -138,16 +138,21 @@ func (t *target) readState() {
 		t.pauses = append(t.pauses, obstacle{reason: "the group is paused", change: change})
 	}
 	if t.asIs && replicas > 0 && t.real != nil && t.standing != nil {
-		t.standing = t.real // the autoscaler copies a node that is there
+		t.standing = copied(t.real)
 	}
+}
+
+// hindrances are the obstacles that have nothing to do with the node.
+func (t *target) hindrances(w *workload) []obstacle {
+	if t.asIs {
+		return slices.Concat(w.blocks, t.blocks, w.pauses, t.pauses)
+	}
+	return slices.Concat(w.blocks, t.blocks)
 }
 
 func (t *target) judge(w *workload) Group {
 	out := Group{Identity: t.identity, Reasons: []string{}}
-	obstacles := slices.Concat(w.blocks, t.blocks)
-	if t.asIs {
-		obstacles = append(obstacles, t.pauses...)
-	}
+	obstacles := t.hindrances(w)
 	if t.real != nil {
 		out.Real = t.real.judge(w)
 	}
@@ -183,6 +188,8 @@ func (t *target) judge(w *workload) Group {
 	return out
 }
 
+const claimsAtZero = "not at zero, if it claims a node's device: the autoscaler (1.36.1) imagines none, even with dra-driver"
+
 func (t *target) addCaveats(out *Group, w *workload) {
 	if t.standing == nil {
 		out.Reasons = append(out.Reasons, "another autoscaler sizes this pool, so only the real node is judged")
@@ -190,8 +197,12 @@ func (t *target) addCaveats(out *Group, w *workload) {
 		out.OnceAnnotated = true
 		out.Reasons = append(out.Reasons, "once annotated")
 	}
-	for _, pause := range t.pauses {
+	for _, pause := range slices.Concat(w.pauses, t.pauses) {
 		out.Reasons = append(out.Reasons, "not now: "+pause.reason)
+	}
+	out.Reasons = append(out.Reasons, w.caveats...)
+	if w.spec.ResourceClaims != nil && t.standing != nil && !t.standing.isReal {
+		out.Reasons = append(out.Reasons, claimsAtZero)
 	}
 	out.Reasons = append(out.Reasons, t.real.unconfirmed(w)...)
 	out.Reasons = append(out.Reasons, t.Node.Unfollowed...)

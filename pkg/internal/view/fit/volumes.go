@@ -50,43 +50,24 @@ func (g *given) readClaim(w *workload, name string) error {
 		w.cannotSeeVolume()
 		return nil
 	}
-	required := volume.Get("spec", "nodeAffinity", "required")
-	if !required.Exists() {
-		return nil
+	w.volumeLabels = append(w.volumeLabels, labelsOfVolume(volume)...)
+	affinity, err := affinityOfVolume(volume)
+	if affinity == nil {
+		return err
 	}
-	var terms corev1.NodeSelector
-	if err := required.Decode(&terms); err != nil {
-		return fmt.Errorf("%s: %w", required.Place(), err)
-	}
-	change := "keep a group to the zone of the volume " + volume.Name + ", with the label that it asks for"
-	return w.require(&terms, required, "volume "+volume.Name, change)
+	return w.require(affinity, volume.Get("spec", "nodeAffinity", "required"), "volume "+volume.Name, keepToVolume(volume.Name))
 }
 
-// readNewClaim is for a claim whose volume is yet to be made.
-func (g *given) readNewClaim(w *workload, name string, spec manifest.Field) error {
-	class := g.defaults["StorageClass"]
-	if className := spec.Get("storageClassName"); className.Exists() {
-		class = g.object("StorageClass", "", className.Text())
+// affinityOfVolume is nil for a volume that any node can use.
+func affinityOfVolume(volume *manifest.Resource) (*corev1.NodeSelector, error) {
+	required := volume.Get("spec", "nodeAffinity", "required")
+	var affinity *corev1.NodeSelector
+	if err := required.Decode(&affinity); err != nil {
+		return nil, fmt.Errorf("%s: %w", required.Place(), err)
 	}
-	if class == nil || class.Get("volumeBindingMode").Text() != "WaitForFirstConsumer" {
-		w.cannotSeeVolume() // it is made at once, in a zone that cannot be known
-	}
-	if class == nil {
-		return nil
-	}
-	var terms corev1.NodeSelector
-	allowed := class.Get("allowedTopologies")
-	for _, topology := range allowed.Items() {
-		var term corev1.NodeSelectorTerm
-		for _, e := range topology.Get("matchLabelExpressions").Items() {
-			term.MatchExpressions = append(term.MatchExpressions, corev1.NodeSelectorRequirement{
-				Key: e.Get("key").Text(), Operator: corev1.NodeSelectorOpIn, Values: e.Get("values").Texts(),
-			})
-		}
-		terms.NodeSelectorTerms = append(terms.NodeSelectorTerms, term)
-	}
-	if terms.NodeSelectorTerms == nil {
-		return nil
-	}
-	return w.require(&terms, allowed, "claim "+name, "keep a group to a zone that "+class.String()+" allows")
+	return affinity, nil
+}
+
+func keepToVolume(name string) string {
+	return "keep a group to the zone of the volume " + name + ", with the label that it asks for"
 }

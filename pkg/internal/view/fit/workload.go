@@ -23,8 +23,11 @@ type workload struct {
 	needs                     []need
 	selectorKeys, spreadKeys  []string
 	selectors                 []selector
-	// blocks keep the pod from waking any group.
-	blocks []obstacle
+	volumeLabels              []volumeLabel
+	// blocks keep the pod from waking any group; pauses do so only for now.
+	blocks, pauses []obstacle
+	// caveats go with every yes.
+	caveats []string
 	// unseen names what would take objects that were not given.
 	unseen []string
 }

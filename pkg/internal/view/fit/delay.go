@@ -1,0 +1,53 @@
+package fit
+
+import (
+	"time"
+
+	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
+)
+
+const delayAnnotation = "cluster-autoscaler.kubernetes.io/pod-scale-up-delay"
+
+// longestWait is the longest delay that counts as a wait, and not as a no. We read no clock, so a pod's age is seldom known.
+const longestWait = time.Hour
+
+// readDelay notes how long the autoscaler passes over a new pod. It ignores a value that is no Go duration.
+func (g *given) readDelay(w *workload, metadata manifest.Field) {
+	written := metadata.Get("annotations", delayAnnotation).Text()
+	delay, err := time.ParseDuration(written)
+	if err != nil || delay <= 0 {
+		return
+	}
+	created := timeAt(metadata.Get("creationTimestamp"))
+	if !created.IsZero() && g.latest.Sub(created) > delay {
+		return
+	}
+	reason := "delay: the pod wakes nothing until it is " + written + " old"
+	if delay <= longestWait {
+		w.caveats = append(w.caveats, reason)
+		return
+	}
+	w.pauses = append(w.pauses, obstacle{reason: reason, change: "shorten the pod's " + delayAnnotation})
+}
+
+// latestTime is the last moment that a dump tells of. It was taken no earlier.
+func latestTime(resources []*manifest.Resource) (latest time.Time) {
+	see := func(field manifest.Field) {
+		if t := timeAt(field); t.After(latest) {
+			latest = t
+		}
+	}
+	for _, r := range resources {
+		see(r.Get("metadata", "creationTimestamp"))
+		for _, condition := range r.Get("status", "conditions").Items() {
+			see(condition.Get("lastTransitionTime"))
+		}
+	}
+	return latest
+}
+
+// timeAt is zero for a field that holds no time.
+func timeAt(field manifest.Field) time.Time {
+	t, _ := time.Parse(time.RFC3339, field.Text())
+	return t
+}
