@@ -10,18 +10,20 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/capa-annotator/capa-annotator/judge/harness"
 )
 
 func (a *argoCD) call(t *testing.T, method, path string, body object) (object, error) {
 	request, err := http.NewRequestWithContext(t.Context(), method, a.url+"/api/v1/"+path, strings.NewReader(jsonOf(body)))
-	must(t, err)
+	harness.Must(t, err)
 	request.Header.Set("Content-Type", "application/json")
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return nil, err
 	}
 	text, err := io.ReadAll(response.Body)
-	must(t, errors.Join(err, response.Body.Close()))
+	harness.Must(t, errors.Join(err, response.Body.Close()))
 	if response.StatusCode != http.StatusOK {
 		return nil, errors.New(string(text))
 	}
@@ -55,7 +57,7 @@ func (a *argoCD) manifests(t *testing.T, application object) (objects []object, 
 	if err := a.cluster.Create(t.Context(), created); err != nil {
 		return nil, err
 	}
-	defer func() { must(t, a.cluster.Delete(t.Context(), created)) }()
+	defer func() { harness.Must(t, a.cluster.Delete(t.Context(), created)) }()
 	// The API server builds from its cache, which may still hold an earlier Application of this name.
 	isCached := func() bool {
 		list, _ := a.call(t, "GET", "applications?name="+name, nil)

@@ -12,6 +12,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/capa-annotator/capa-annotator/judge/harness"
 )
 
 // argoModule is downloaded for its CRDs, and never compiled. The Makefile installs the same version.
@@ -31,14 +33,14 @@ type cluster struct {
 func startCluster(t *testing.T) cluster {
 	log.SetLogger(logr.Discard())
 	env := &envtest.Environment{UseExistingCluster: new(false), ControlPlaneStartTimeout: 2 * time.Minute}
-	env.ControlPlane.Etcd = &envtest.Etcd{Path: need(t, "etcd")}
+	env.ControlPlane.Etcd = &envtest.Etcd{Path: harness.Need(t, "etcd")}
 	server := env.ControlPlane.GetAPIServer()
-	server.Path = need(t, "kube-apiserver")
+	server.Path = harness.Need(t, "kube-apiserver")
 	server.Configure().Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none")
 	env.CRDInstallOptions.MaxTime = time.Minute
 	env.CRDDirectoryPaths = []string{crdPath(t, "application"), crdPath(t, "applicationset"), crdPath(t, "appproject")}
 	config, err := env.Start()
-	must(t, err)
+	harness.Must(t, err)
 	t.Cleanup(func() {
 		// envtest kills a server that is slow to end, which says nothing of what it judged.
 		if err := env.Stop(); err != nil {
@@ -47,11 +49,11 @@ func startCluster(t *testing.T) cluster {
 	})
 	config.QPS = -1
 	c := cluster{kubeconfig: filepath.Join(t.TempDir(), "kubeconfig")}
-	must(t, os.WriteFile(c.kubeconfig, env.KubeConfig, 0o600))
+	harness.Must(t, os.WriteFile(c.kubeconfig, env.KubeConfig, 0o600))
 	c.Client, err = client.New(config, client.Options{FieldValidation: "Strict"})
-	must(t, err)
+	harness.Must(t, err)
 	for _, o := range settings(config) {
-		must(t, c.Create(t.Context(), &unstructured.Unstructured{Object: o}))
+		harness.Must(t, c.Create(t.Context(), &unstructured.Unstructured{Object: o}))
 	}
 	return c
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/capa-annotator/capa-annotator/judge/harness"
 )
 
 const listPath = "../../pkg/internal/source/argo/fields.tsv"
@@ -41,7 +43,7 @@ func TestTheListHasEachFieldOfArgoCDAndNoOther(t *testing.T) {
 
 func readList(t *testing.T) (rows []field) {
 	text, err := os.ReadFile(listPath)
-	must(t, err)
+	harness.Must(t, err)
 	for line := range strings.Lines(string(text)) {
 		columns := strings.Fields(line)
 		if len(columns) == 0 || strings.HasPrefix(line, "#") {
@@ -58,7 +60,7 @@ func readList(t *testing.T) (rows []field) {
 func leavesOfCRDs(t *testing.T) []field {
 	specOf := func(crd string) any {
 		text, err := os.ReadFile(crdPath(t, crd))
-		must(t, err)
+		harness.Must(t, err)
 		version := listAt(parsed("%s", text), "spec", "versions")[0]
 		return at(version, "schema", "openAPIV3Schema", "properties", "spec")
 	}

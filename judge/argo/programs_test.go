@@ -10,39 +10,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/capa-annotator/capa-annotator/judge/harness"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// lack skips the test, except in CI.
-func lack(t *testing.T, program string) {
-	t.Helper()
-	if os.Getenv("CI") == "" {
-		t.Skipf("%s is not on PATH; see make tools", program)
-	}
-	t.Fatalf("%s is not on PATH", program)
-}
-
-func need(t *testing.T, program string) string {
-	t.Helper()
-	path, err := exec.LookPath(program)
-	if err != nil {
-		lack(t, program)
-	}
-	return path
-}
-
-func needHelm4(t *testing.T) {
-	t.Helper()
-	if !strings.HasPrefix(succeed(t, "", need(t, "helm"), "version", "--short"), "v4.") {
-		lack(t, "Helm 4")
-	}
-}
 
 func succeed(t *testing.T, folder string, command ...string) string {
 	t.Helper()
@@ -58,8 +28,8 @@ func succeed(t *testing.T, folder string, command ...string) string {
 
 func freePort(t *testing.T) string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	must(t, listener.Close())
+	harness.Must(t, err)
+	harness.Must(t, listener.Close())
 	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
 }
 
@@ -68,10 +38,10 @@ func serve(t *testing.T, port string, env []string, command ...string) {
 	t.Helper()
 	folder := t.TempDir()
 	log, err := os.Create(filepath.Join(folder, "log"))
-	must(t, err)
+	harness.Must(t, err)
 	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = folder, env, log, log
-	must(t, cmd.Start())
+	harness.Must(t, cmd.Start())
 	t.Cleanup(func() {
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()

@@ -24,7 +24,7 @@ func TestSeededRepositoriesDeployTheRightFigures(t *testing.T) {
 			t.Run(seed, func(t *testing.T) {
 				t.Parallel()
 				number, err := strconv.Atoi(seed)
-				must(t, err)
+				harness.Must(t, err)
 				checkout := argo.host.newCheckout(t, seed)
 				g := generate(number, checkout.url)
 				defer func() {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 	"testing"
+
+	"github.com/capa-annotator/capa-annotator/judge/harness"
 )
 
 // argoCD is Argo CD's API server and repo server, with the Redis, the cluster and the git host that they need.
@@ -17,8 +19,8 @@ type argoCD struct {
 }
 
 func startArgoCD(t *testing.T) *argoCD {
-	argocd, redis := need(t, "argocd"), need(t, "redis-server")
-	needHelm4(t)
+	argocd, redis := harness.Need(t, "argocd"), harness.Need(t, "redis-server")
+	harness.NeedHelm4(t)
 	t.Setenv("GOGC", "400") // the servers and Helm spend much of their time on garbage
 	a := &argoCD{host: startGitHost(t), cluster: startCluster(t)}
 	env := environment(t, a.cluster)
@@ -46,7 +48,7 @@ func startArgoCD(t *testing.T) *argoCD {
 // environment has nothing of the caller's but PATH and GOGC, so that no account, proxy or cluster of theirs is found.
 func environment(t *testing.T, c cluster) []string {
 	home := t.TempDir()
-	must(t, os.Symlink(succeed(t, "../..", "go", "tool", "-n", "kustomize"), filepath.Join(home, "kustomize")))
+	harness.Must(t, os.Symlink(succeed(t, "../..", "go", "tool", "-n", "kustomize"), filepath.Join(home, "kustomize")))
 	return []string{
 		"PATH=" + home + string(os.PathListSeparator) + os.Getenv("PATH"),
 		"HOME=" + home, "TMPDIR=" + home, "KUBECONFIG=" + c.kubeconfig,

@@ -4,6 +4,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/capa-annotator/capa-annotator/judge/harness"
 )
 
 const listPath = "../../pkg/internal/source/flux/fields.tsv"
@@ -28,7 +30,7 @@ type row struct {
 func readList(t *testing.T) (rows []row) {
 	t.Helper()
 	text, err := os.ReadFile(listPath)
-	must(t, err)
+	harness.Must(t, err)
 	for line := range strings.Lines(string(text)) {
 		columns := strings.Fields(line)
 		if len(columns) == 0 || strings.HasPrefix(line, "#") {

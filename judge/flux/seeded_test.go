@@ -26,7 +26,7 @@ var generators = []struct {
 }
 
 func TestSeededRepositoriesDeployTheRightFigures(t *testing.T) {
-	needHelm(t)
+	harness.NeedHelm4(t)
 	judged := harness.BuildProduct(t)
 	defer debug.SetGCPercent(debug.SetGCPercent(800)) // each of Flux's builds parses the schema of Kubernetes anew
 	stderr := os.Stderr
@@ -67,6 +67,6 @@ func seeds() (all []int) {
 
 func keepCopy(t *testing.T, checkout string, names ...string) {
 	if *keep != "" && *onlySeed >= 0 {
-		must(t, os.CopyFS(filepath.Join(*keep, filepath.Join(names...)), os.DirFS(checkout)))
+		harness.Must(t, os.CopyFS(filepath.Join(*keep, filepath.Join(names...)), os.DirFS(checkout)))
 	}
 }

@@ -32,7 +32,7 @@ type world struct {
 
 func newTrial(t *testing.T, p harness.Product, r *repository) *trial {
 	trial := &trial{T: t, product: p, repository: r, checkout: t.TempDir(), piped: map[string][]controllers.Object{}}
-	must(t, r.writeTo(trial.checkout))
+	harness.Must(t, r.writeTo(trial.checkout))
 	flux := controllers.Flux{Checkout: trial.checkout, Remote: ourRemote, Branch: r.branch, Scratch: t.TempDir(), Memory: controllers.Memory{}}
 	for i := range trial.worlds {
 		flux.Hidden = r.hidden[i]
@@ -47,16 +47,16 @@ func newTrial(t *testing.T, p harness.Product, r *repository) *trial {
 func (t *trial) deploy(flux controllers.Flux) controllers.Outcome {
 	t.Helper()
 	applied, err := t.repository.appliedByHand(t.checkout)
-	must(t.T, err)
+	harness.Must(t.T, err)
 	flux.Applied = applied
 	outcome, err := flux.Deploy()
-	must(t.T, err)
+	harness.Must(t.T, err)
 	return outcome
 }
 
 func (t *trial) stream(objects []controllers.Object) string {
 	stream, err := ssautil.ObjectsToYAML(objects)
-	must(t.T, err)
+	harness.Must(t.T, err)
 	return stream
 }
 
@@ -68,7 +68,7 @@ func (t *trial) annotated(objects []controllers.Object) []controllers.Object {
 	}
 	answer := t.product.Run(t.T, t.worlds[0].flux.Scratch, stream)
 	annotated, err := ssautil.ReadObjects(strings.NewReader(answer.Stdout))
-	must(t.T, err)
+	harness.Must(t.T, err)
 	if !answer.Passed && answer.Stdout == "" {
 		annotated = t.annotatedApart(objects)
 	}
