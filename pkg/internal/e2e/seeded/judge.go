@@ -78,7 +78,7 @@ func (sum *tally) report(t *testing.T, hosts Hosts, seeds int) {
 	for _, outcome := range slices.Sorted(maps.Keys(sum.counts)) {
 		t.Logf("%5d %s", sum.counts[outcome], outcome)
 	}
-	if seeds < dozen || t.Failed() {
+	if seeds < dozen || t.Failed() || len(sum.shapes) == 0 { // -run may select no seed
 		return
 	}
 	t.Logf("%5d shapes, the rarest met %d times", len(sum.shapes), slices.Min(slices.Collect(maps.Values(sum.shapes))))

@@ -12,17 +12,18 @@ import (
 
 // unseenRoots gives one for each reason that Applications are not known. What they may deploy shows whether that matters.
 func (s *set) unseenRoots(guesses []*application) (roots []source.Root) {
-	var causes []source.Problem
+	var causes []string
 	byCause := map[string][]*application{}
 	for _, a := range guesses {
 		cause := a.row.unknown.Place.Position() + a.row.unknown.Reason
 		if byCause[cause] == nil {
-			causes = append(causes, *a.row.unknown)
+			causes = append(causes, cause)
 		}
 		byCause[cause] = append(byCause[cause], a)
 	}
 	for _, cause := range causes {
-		roots = append(roots, s.unseenRoot(cause, byCause[cause.Place.Position()+cause.Reason]))
+		alike := byCause[cause]
+		roots = append(roots, s.unseenRoot(*alike[0].row.unknown, alike))
 	}
 	return roots
 }

@@ -24,6 +24,8 @@ type row struct {
 	unknown *source.Problem
 	// isPatchedBlindly says that a templatePatch may do anything to its sources.
 	isPatchedBlindly bool
+	// isUnpatched asks for the Application without the templatePatch.
+	isUnpatched bool
 }
 
 // with gives a row of other params, which come from this one and a weaker one.

@@ -48,8 +48,9 @@ func rootsOfSet(o *object) (roots []source.Root) {
 		for _, each := range rows {
 			switch a := s.applicationOf(t, each); {
 			case a.row.isPatchedBlindly:
-				unpatched := s.applicationOf(t, a.row) // the patch may be conditional
-				guesses = append(guesses, a, unpatched)
+				unpatched := a.row // the patch may be conditional
+				unpatched.isUnpatched = true
+				guesses = append(guesses, a, s.applicationOf(t, unpatched))
 			case a.row.unknown != nil:
 				guesses = append(guesses, a)
 			default:

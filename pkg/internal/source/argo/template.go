@@ -111,7 +111,7 @@ func (t *template) selectedBy(steps []string, mark string) (parts []source.Part)
 }
 
 // render gives the Application of a row. It is in the set's namespace, whatever the template says.
-// It notes in the row what it could not make of a templatePatch, and leaves that out for a row that has the note.
+// It notes in the row what it could not make of a templatePatch.
 func (t *template) render(given *row) (*manifest.Resource, error) {
 	f := t.set.dialect.filler(*given)
 	metadata := t.root.Get("metadata")
@@ -127,7 +127,7 @@ func (t *template) render(given *row) (*manifest.Resource, error) {
 	if err != nil {
 		return nil, err
 	}
-	if patch := t.set.spec().Get("templatePatch"); patch.Exists() && !given.isPatchedBlindly {
+	if patch := t.set.spec().Get("templatePatch"); patch.Exists() && !given.isUnpatched {
 		spec, given.isPatchedBlindly = f.withTemplatePatch(spec, patch.Text())
 	}
 	root := syntax.NewStringMap("apiVersion", t.set.Resource.APIVersion, "kind", Kind)

@@ -17,8 +17,12 @@ func (f *filler) withTemplatePatch(spec syntax.Node, patch string) (patched synt
 	text, isWhole := f.guess(patch)
 	file, err := manifest.Parse("", []byte(blankAction().ReplaceAllString(text, "")))
 	isBlind = (!isWhole || err != nil) && maySetSource().MatchString(patch)
-	if err != nil || len(documentsIn(file)) == 0 {
+	if err != nil {
 		return spec, isBlind
 	}
-	return overlaid(documentsIn(file)[0].Get("spec").Node(), &spec), isBlind
+	documents := documentsIn(file)
+	if len(documents) == 0 {
+		return spec, isBlind
+	}
+	return overlaid(documents[0].Get("spec").Node(), &spec), isBlind
 }

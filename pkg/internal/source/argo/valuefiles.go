@@ -37,17 +37,12 @@ func (o *origin) filesAt(path string, entry manifest.Field) (files []string) {
 	case path == "":
 		return nil
 	case strings.Contains(path, wildcard):
-		for _, name := range matching(o.listingOf(o.top).files, strings.Join(source.Steps(o.top, path), "/")) {
-			files = append(files, o.tree().Real(filepath.Join(o.top, name)))
-		}
-		return files
+		return o.realPaths(matching(o.listingOf(o.top).files, strings.Join(source.Steps(o.top, path), "/")))
 	case strings.ContainsAny(strings.TrimPrefix(path, o.top), "*?["):
 		pattern := strings.Join(source.Steps(o.top, path), "/")
 		o.collect(o.top, pattern, entry, func(name string) bool { return doublestar.MatchUnvalidated(pattern, name) })
 		matches, _ := doublestar.Glob(os.DirFS(o.top), pattern) // a malformed one matches nothing
-		for _, match := range matches {
-			files = append(files, o.tree().Real(filepath.Join(o.top, match)))
-		}
+		files = o.realPaths(matches)
 	case o.tree().Has(path):
 		files = []string{path}
 	}
@@ -55,6 +50,14 @@ func (o *origin) filesAt(path string, entry manifest.Field) (files []string) {
 		o.Fail(entry.Place(), "the values file %s does not exist", entry.Text())
 	}
 	return files
+}
+
+// realPaths takes names that are relative to the repository's top.
+func (o *origin) realPaths(names []string) (paths []string) {
+	for _, name := range names {
+		paths = append(paths, o.tree().Real(filepath.Join(o.top, name)))
+	}
+	return paths
 }
 
 var hasScheme = source.Pattern(`^[a-zA-Z][a-zA-Z0-9+.-]*:`)

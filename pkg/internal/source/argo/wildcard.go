@@ -65,11 +65,8 @@ func (o *origin) setsNothing() bool {
 func (o *origin) filesInAnyChart(name string) (files []string) {
 	listed := o.listingOf(o.top).files
 	for _, file := range listed {
-		if path.Base(file) != chart.Metadata {
-			continue
-		}
-		for _, match := range matching(listed, path.Join(path.Dir(file), name)) {
-			files = append(files, o.tree().Real(filepath.Join(o.top, match)))
+		if path.Base(file) == chart.Metadata {
+			files = append(files, o.realPaths(matching(listed, path.Join(path.Dir(file), name)))...)
 		}
 	}
 	return files
