@@ -3,7 +3,6 @@ package refresh
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -11,11 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/ec2/catalog"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/text"
 )
-
-// mostNamed is how many types a message names.
-const mostNamed = 3
 
 // answer is what one region said.
 type answer struct {
@@ -27,77 +22,40 @@ type answer struct {
 
 func (a answer) offerings() []types.InstanceTypeOffering { return slices.Concat(a.inRegion, a.inZones) }
 
-// check finds the signs that an answer is not whole. A replayed recording has no offerings for some regions.
-func (a answer) check(isReplay bool) error {
-	switch {
-	case len(a.types) == 0:
+// leniency is which signs of a partial answer are let through.
+type leniency struct {
+	// isReplay is for a recording, which lists all types in each region, and has no offerings for some.
+	isReplay       bool
+	allowsMismatch bool
+}
+
+func (a answer) checkTypes() error {
+	if len(a.types) == 0 {
 		return errors.New("EC2 listed no instance types")
-	case len(a.offerings()) == 0 && !isReplay:
-		return errors.New("EC2 listed instance types, and no offerings")
 	}
 	for _, info := range a.types {
 		if !hasFigures(info) {
 			return fmt.Errorf("EC2 listed the type %q without its vCPUs, memory or architecture", info.InstanceType)
 		}
 	}
-	for _, offering := range a.offerings() {
-		if location := aws.ToString(offering.Location); !strings.HasPrefix(location, a.region) {
-			return fmt.Errorf("EC2 offered %q in %q, which is not in the region", offering.InstanceType, location)
-		}
-	}
-	return a.compareOfferings()
+	return nil
 }
 
 func hasFigures(info types.InstanceTypeInfo) bool {
 	t := instanceType(info)
-	hasProcessor := info.ProcessorInfo != nil && len(info.ProcessorInfo.SupportedArchitectures) > 0
+	isNamed := func(architecture types.ArchitectureType) bool { return architecture != "" }
+	hasProcessor := info.ProcessorInfo != nil && slices.ContainsFunc(info.ProcessorInfo.SupportedArchitectures, isNamed)
 	return t.Name != "" && t.VCPUs > 0 && t.MemoryMiB > 0 && hasProcessor
 }
 
-// compareOfferings holds the two lists against each other, since one that ends early looks whole by itself.
-// An edge zone may have a type that its region lacks.
-func (a answer) compareOfferings() error {
-	const differ = "EC2 offered %s in %s, so a list is not whole"
-	if missing := lacking(a.inRegion, typesIn(a.inZones)); missing != nil {
-		return fmt.Errorf(differ, text.Some(missing, mostNamed), "the region and in none of its zones")
+func (a answer) checkOfferings(isReplay bool) error {
+	offerings := a.offerings()
+	if len(offerings) == 0 && !isReplay {
+		return errors.New("EC2 listed instance types, and no offerings")
 	}
-	inOwnZones := slices.DeleteFunc(slices.Clone(a.inZones), func(o types.InstanceTypeOffering) bool {
-		_, kind := catalog.ParseZone(aws.ToString(o.Location))
-		return kind != catalog.AvailabilityZone
-	})
-	if missing := lacking(inOwnZones, typesIn(a.inRegion)); missing != nil {
-		return fmt.Errorf(differ, text.Some(missing, mostNamed), "a zone and not in the region")
-	}
-	return nil
-}
-
-func typesIn(offerings []types.InstanceTypeOffering) map[string]bool {
-	names := map[string]bool{}
 	for _, offering := range offerings {
-		names[string(offering.InstanceType)] = true
-	}
-	return names
-}
-
-// lacking gives the types that are offered, and not listed.
-func lacking(offerings []types.InstanceTypeOffering, listed map[string]bool) []string {
-	names := typesIn(offerings)
-	maps.DeleteFunc(names, func(name string, _ bool) bool { return listed[name] })
-	return slices.Sorted(maps.Keys(names))
-}
-
-// checkDescribed finds a list of types that ended early. One region's description serves for all.
-func checkDescribed(answers []answer) error {
-	described := map[string]bool{}
-	for _, a := range answers {
-		for _, info := range a.types {
-			described[string(info.InstanceType)] = true
-		}
-	}
-	for _, a := range answers {
-		if missing := lacking(a.offerings(), described); missing != nil {
-			const format = "region %s: EC2 offered %s, which its list of types lacks, so that is not whole"
-			return fmt.Errorf(format, a.region, text.Some(missing, mostNamed))
+		if location := aws.ToString(offering.Location); !strings.HasPrefix(location, a.region) {
+			return fmt.Errorf("EC2 offered %q in %q, which is not in the region", offering.InstanceType, location)
 		}
 	}
 	return nil

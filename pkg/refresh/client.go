@@ -75,7 +75,13 @@ func (c wholeReplies) Do(request *http.Request) (*http.Response, error) {
 }
 
 func checkReply(body []byte, action string) error {
-	var reply struct{ XMLName xml.Name }
+	var reply struct {
+		XMLName xml.Name
+		// These two are named so that Results has only the list.
+		RequestID string     `xml:"requestId"`
+		NextToken string     `xml:"nextToken"`
+		Results   []struct{} `xml:",any"`
+	}
 	switch err := xml.Unmarshal(body, &reply); {
 	case errors.Is(err, io.EOF):
 		return errors.New("the reply is blank, or is not XML")
@@ -83,6 +89,8 @@ func checkReply(body []byte, action string) error {
 		return fmt.Errorf("the reply is not whole: %w", err)
 	case reply.XMLName.Local != action+"Response":
 		return fmt.Errorf("the reply is a <%s>, which is not EC2's answer", reply.XMLName.Local)
+	case reply.Results == nil:
+		return errors.New("the reply has no list, not even an empty one")
 	}
 	return nil
 }

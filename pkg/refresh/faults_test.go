@@ -1,6 +1,7 @@
 package refresh
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -17,7 +18,10 @@ var brokenReplies = map[string]func(*reply){
 	"cut, with a length to match": func(r *reply) { r.send(r.body()[:50]) },
 	"cut after the items":         func(r *reply) { r.send(strings.TrimSuffix(r.body(), "</"+r.action+"Response>")) },
 	"a proxy's page":              func(r *reply) { r.send("<html><body>Sign in</body></html>") },
-	"plain text":                  func(r *reply) { r.send("OK") },
+	"no list": func(r *reply) {
+		r.send("<" + r.action + "Response><requestId>1</requestId></" + r.action + "Response>")
+	},
+	"plain text": func(r *reply) { r.send("OK") },
 }
 
 // stalls end only when the client gives up.
@@ -101,9 +105,16 @@ func TestAnAnswerInDoubtKeepsTheFile(t *testing.T) {
 		{"a page names itself", "token twice", onSecondPage("types", 9, func(r *reply) { r.next = "2" })},
 		{"a ring of pages", "token twice", onSecondPage("region", 9, func(r *reply) { r.next = "0" })},
 		{"new tokens for ever", "nothing new", func(r *reply) { r.next = strconv.Itoa(r.from + 2) }},
-		{"the types end early", "r5.large, which its list of types lacks", endsEarly("types")},
+		{"the types end early", "r5.large and did not describe it", endsEarly("types")},
 		{"the region's offerings end early", "r5.large in a zone and not in the region", endsEarly("region")},
 		{"the zones' offerings end early", "in the region and in none of its zones", endsEarly("availability-zone")},
+		{"both end early", "only 1 of the 3", func(r *reply) {
+			if r.list != "types" {
+				r.items = r.items[:1]
+				r.next = ""
+			}
+		}},
+		{"a blank architecture", `"m5.large" without its`, replaces("<item>i386</item><item>x86_64</item>", "<item></item>")},
 		{"no offerings", "and no offerings", replaces("instanceTypeOfferingSet", "other")},
 		{"no processor", `"m5.large" without its`, replaces("processorInfo", "other")},
 		{"no memory", `"m5.large" without its`, replaces("memoryInfo", "other")},
@@ -115,8 +126,9 @@ func TestAnAnswerInDoubtKeepsTheFile(t *testing.T) {
 			if code != 1 || file != "" || !strings.Contains(stderr, c.want) || !strings.Contains(stderr, "region us-east-1: ") {
 				t.Errorf("exit %d, %s\n%s", code, stderr, file)
 			}
-			if code, stdout, _ := command(t.Context(), "refresh", "--region=us-east-1", "--types=m5.large", "-o=config"); code != 1 || stdout != "" {
-				t.Errorf("as a config: exit %d\n%s", code, stdout)
+			isMismatch := strings.Contains(stderr, "--allow-mismatch")
+			if code, _, _ := refreshed(t, "--region", "us-east-1", "--allow-mismatch"); (code == 0) != isMismatch {
+				t.Errorf("with --allow-mismatch: exit %d", code)
 			}
 		})
 	}
@@ -170,6 +182,34 @@ func TestMaxAgeNoticesOtherRegions(t *testing.T) {
 		args := append([]string{"refresh", "--file", path, "--max-age", "24h"}, strings.Fields(step.flags)...)
 		if code, _, stderr := command(t.Context(), args...); code != 0 || (calls.Load() > 0) != step.asks {
 			t.Errorf("%q: exit %d after %d calls: %s", step.flags, code, calls.Load(), stderr)
+		}
+	}
+}
+
+func TestAConfigNeedsNoOfferings(t *testing.T) {
+	serveEC2(t, func(c call) string {
+		if c.action != "DescribeInstanceTypes" {
+			return "UnauthorizedOperation"
+		}
+		return ""
+	})
+	code, stdout, stderr := command(t.Context(), "refresh", "--region", "us-east-1", "--types", "r5.large", "-o", "config")
+	if code != 0 || !strings.Contains(stdout, "name: r5.large") {
+		t.Errorf("exit %d, %s", code, stderr)
+	}
+}
+
+func TestMaxAgeHoldsWhereEveryRegionIsEnabled(t *testing.T) {
+	var calls atomic.Int32
+	serveFaulty(t, func(r *reply) {
+		calls.Add(1)
+		r.items = slices.DeleteFunc(r.items, func(item string) bool { return strings.Contains(item, "not-opted-in") })
+	})
+	path, _ := goodFile(t)
+	for _, asks := range []bool{true, false} {
+		calls.Store(0)
+		if code, _, stderr := command(t.Context(), "refresh", "--file", path, "--max-age", "24h"); code != 0 || (calls.Load() > 0) != asks {
+			t.Errorf("exit %d after %d calls: %s", code, calls.Load(), stderr)
 		}
 	}
 }

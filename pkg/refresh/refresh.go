@@ -9,7 +9,6 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -27,9 +26,8 @@ type refreshOptions struct {
 	regions, types  []string
 	maxAge, timeout time.Duration
 	ignoreOptIn     bool
-	// isReplay says that the endpoint replays a recording.
-	isReplay bool
-	header   catalog.Header
+	leniency        leniency
+	header          catalog.Header
 }
 
 func refreshCommand() *cobra.Command {
@@ -61,6 +59,7 @@ func refreshCommand() *cobra.Command {
 	flags.StringVar(&o.header.Source, "source", "", "the data's source, for the header")
 	const ignoreOptInUsage = "ask disabled regions too; a recording answers for them, and AWS does not"
 	flags.BoolVar(&o.ignoreOptIn, "ignore-opt-in", false, ignoreOptInUsage)
+	flags.BoolVar(&o.leniency.allowsMismatch, "allow-mismatch", false, "write the snapshot even if EC2's lists of types and offerings disagree")
 	return cmd
 }
 
@@ -85,7 +84,7 @@ func (o *refreshOptions) validate() error {
 		}
 	}
 	o.regions = slices.Compact(slices.Sorted(slices.Values(o.regions)))
-	o.isReplay = o.ignoreOptIn && o.header.Date != ""
+	o.leniency.isReplay = o.ignoreOptIn && o.header.Date != ""
 	o.header.Date = cmp.Or(o.header.Date, time.Now().UTC().Format(time.RFC3339))
 	_, err := o.header.Time()
 	return err
@@ -131,10 +130,9 @@ func (o *refreshOptions) isYoung(file *catalog.Snapshot) bool {
 	return o.maxAge > 0 && age > -clockSkew && age < o.maxAge
 }
 
-// hasSameRegions goes by a file's offerings where it can, since not every release wrote what it was asked.
 func (o *refreshOptions) hasSameRegions(file *catalog.Snapshot) bool {
 	if len(o.regions) == 0 {
-		return file.Asked == ""
+		return file.AllRegions
 	}
 	surveyed := maps.Clone(file.Regions)
 	maps.DeleteFunc(surveyed, func(_ string, region catalog.Region) bool { return !region.Surveyed })
@@ -148,7 +146,8 @@ func (o *refreshOptions) fetch(ctx context.Context, stderr io.Writer) (*catalog.
 	if err != nil {
 		return nil, err
 	}
-	s := survey{client: client, ignoreOptIn: o.ignoreOptIn, isReplay: o.isReplay, progress: func(int, int) {}}
+	s := survey{client: client, ignoreOptIn: o.ignoreOptIn, leniency: o.leniency, typesOnly: o.output == "config"}
+	s.progress = func(int, int) {}
 	if file, ok := stderr.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 		s.progress = func(done, total int) { _, _ = fmt.Fprintf(file, "\r%d of %d regions", done, total) }
 		defer func() { _, _ = fmt.Fprint(file, "\r\x1b[K") }()
@@ -167,7 +166,7 @@ func (o *refreshOptions) fetch(ctx context.Context, stderr io.Writer) (*catalog.
 	if client.Options().BaseEndpoint != nil {
 		source = "the EC2 API at a custom endpoint"
 	}
-	snapshot.Header = catalog.Header{Date: o.header.Date, Source: cmp.Or(o.header.Source, source), Asked: strings.Join(o.regions, " ")}
+	snapshot.Header = catalog.Header{Date: o.header.Date, Source: cmp.Or(o.header.Source, source), AllRegions: len(o.regions) == 0}
 	return snapshot, nil
 }
 

@@ -27,8 +27,9 @@ type survey struct {
 	client *ec2.Client
 	// ignoreOptIn also asks the regions that the account has not enabled.
 	ignoreOptIn bool
-	// isReplay says that a recording answers.
-	isReplay bool
+	// typesOnly leaves the offerings out.
+	typesOnly bool
+	leniency  leniency
 	// progress is called as each region is done.
 	progress func(done, total int)
 }
@@ -53,8 +54,10 @@ func (s *survey) snapshot(ctx context.Context, regions []string) (*catalog.Snaps
 	if err != nil {
 		return nil, err
 	}
-	if err := checkDescribed(answers); err != nil {
-		return nil, err
+	if !s.typesOnly && !s.leniency.allowsMismatch {
+		if err := compareLists(answers, s.leniency.isReplay); err != nil {
+			return nil, fmt.Errorf("%w, so a list may not be whole; try again later, or use --allow-mismatch", err)
+		}
 	}
 	for _, a := range answers {
 		a.addTo(snapshot)
@@ -109,6 +112,9 @@ func (s *survey) ask(ctx context.Context, region string) (a answer, err error) {
 	if err != nil {
 		return a, err
 	}
+	if err := a.checkTypes(); err != nil || s.typesOnly {
+		return a, err
+	}
 	a.inRegion, err = s.listOfferings(ctx, region, types.LocationTypeRegion)
 	if err != nil {
 		return a, err
@@ -117,7 +123,7 @@ func (s *survey) ask(ctx context.Context, region string) (a answer, err error) {
 	if err != nil {
 		return a, err
 	}
-	return a, a.check(s.isReplay)
+	return a, a.checkOfferings(s.leniency.isReplay)
 }
 
 func (s *survey) listTypes(ctx context.Context, region string) ([]types.InstanceTypeInfo, error) {

@@ -96,7 +96,7 @@ func (s *site) worksAsItStands() bool {
 
 // standingApart gives the resources that the present patch leaves other than a new one would.
 func (s *site) standingApart() (apart []*manifest.Resource) {
-	standing := s.standingResources()
+	standing := byIdentity(s.standing().Resources)
 	editsOf := map[identity][]splice.Edit{}
 	for _, e := range s.edits {
 		editsOf[identityOf(e.Resource)] = append(editsOf[identityOf(e.Resource)], e)

@@ -19,8 +19,8 @@ type site struct {
 	isLayer bool
 	// isBlocked says that it has an error on which annotating writes nothing.
 	isBlocked bool
-	// bare is its build without any generated patch.
-	bare func() source.Output
+	// standing is its build as the files have it, and bare that without any generated patch.
+	standing, bare func() source.Output
 	// resourcesBefore indexes [site.before].
 	resourcesBefore func() map[identity]*manifest.Resource
 	// expected is nil until a proof needs it.
@@ -49,8 +49,10 @@ type drafted struct {
 }
 
 func newSite(u *unit) *site {
-	s := &site{unit: u}
-	s.bare = sync.OnceValue(func() source.Output { return u.Source.Redraft(&source.Draft{Regenerate: true}) })
+	buildOnce := func(draft *source.Draft) func() source.Output {
+		return sync.OnceValue(func() source.Output { return u.Source.Redraft(draft) })
+	}
+	s := &site{unit: u, standing: buildOnce(&source.Draft{}), bare: buildOnce(&source.Draft{Regenerate: true})}
 	s.resourcesBefore = sync.OnceValue(func() map[identity]*manifest.Resource { return byIdentity(s.before().Resources) })
 	return s
 }

@@ -19,9 +19,6 @@ type unit struct {
 	settings *config.Settings
 	// holds gives the set of its resources.
 	holds func() map[*manifest.Resource]bool
-	// standing is a root's build as the files have it, generated patches included, and standingResources indexes that.
-	standing          func() source.Output
-	standingResources func() map[identity]*manifest.Resource
 	// badConfig says why a root's own settings cannot be had. It then has no resources.
 	badConfig error
 }
@@ -48,9 +45,7 @@ func unitOf(u *source.Unit, resources []*manifest.Resource, settings *config.Set
 		}
 		return all
 	})
-	standing := sync.OnceValue(func() source.Output { return u.Redraft(&source.Draft{}) })
-	indexed := sync.OnceValue(func() map[identity]*manifest.Resource { return byIdentity(standing().Resources) })
-	return &unit{Unit: filled, settings: settings, holds: holds, standing: standing, standingResources: indexed}
+	return &unit{Unit: filled, settings: settings, holds: holds}
 }
 
 // draft is the unit as another build would leave it.

@@ -61,6 +61,7 @@ func TestABrokenSnapshotIsRefused(t *testing.T) {
 		"needs a newer release": strings.Replace(formatOne, "snapshot 1", "snapshot 2", 1),
 		"cut short":             strings.Split(formatOne, "type ")[0],
 		"line 9: \"two\"":       strings.Replace(formatOne, "vcpus=2", "vcpus=two", 1),
+		"has no value":          strings.Split(formatOne, "6=true")[0],
 		"needs vcpus":           strings.Replace(formatOne, "vcpus=2 ", "", 1),
 		"not sorted":            strings.Replace(formatOne, "eu-west-1", "zu-west-1", 1),
 	} {

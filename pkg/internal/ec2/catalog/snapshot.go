@@ -21,8 +21,8 @@ type Header struct {
 	// Date is a day, or a time in RFC 3339's form.
 	Date   string
 	Source string
-	// Asked has the regions that were named, and is empty if all were asked.
-	Asked string
+	// AllRegions says that no region was named, so that every enabled one was asked.
+	AllRegions bool
 }
 
 // Time parses the date.
@@ -71,10 +71,15 @@ func (s *Snapshot) Encode() []byte {
 	slices.Sort(lines)
 	source := strings.Join(strings.Fields(s.Source), " ")
 	file := fmt.Appendf(nil, "%s%s\ndate %s\nsource %s\n", signature, formatVersion, s.Date, source)
-	if s.Asked != "" {
-		file = fmt.Appendf(file, "asked %s\n", s.Asked)
+	if s.AllRegions && !s.hasUnsurveyed() {
+		file = append(file, "regions all\n"...)
 	}
 	return fmt.Appendf(file, "lines %d\n\n%s\n", len(lines), strings.Join(lines, "\n"))
+}
+
+// hasUnsurveyed shows without a header that all regions were asked: only then is one listed with no offerings.
+func (s *Snapshot) hasUnsurveyed() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(s.Regions)), func(r Region) bool { return !r.Surveyed })
 }
 
 var keptReadable = strings.NewReplacer("%2F", "/", "%2C", ",")
@@ -92,7 +97,10 @@ func encodeAttributes(t *InstanceType) string {
 func decodeType(name, rest string) (InstanceType, error) {
 	t := InstanceType{Name: name}
 	for word := range strings.FieldsSeq(rest) {
-		key, value, _ := strings.Cut(word, "=")
+		key, value, hasValue := strings.Cut(word, "=")
+		if !hasValue {
+			return t, fmt.Errorf("%q has no value: the file was cut short or edited", word)
+		}
 		// An unknown key is one that a later release added.
 		if i := slices.Index(attributeKeys(), key); i > 0 && setAttribute(&t, i, value) != nil {
 			return t, fmt.Errorf("%q is no valid value for %s", value, key)
@@ -179,8 +187,8 @@ func splitHeader(file string) (header Header, lines, body string, err error) {
 			header.Date = value
 		case "source":
 			header.Source = value
-		case "asked":
-			header.Asked = value
+		case "regions":
+			header.AllRegions = value == "all"
 		case "lines":
 			lines = value
 		}
@@ -212,6 +220,7 @@ func Decode(data []byte) (*Snapshot, error) {
 		Regions:   decodeRegions(body),
 		Offerings: map[string][]string{},
 	}
+	s.AllRegions = s.AllRegions || s.hasUnsurveyed()
 	number := strings.Count(file[:len(file)-len(body)], "\n")
 	previous := ""
 	for line := range strings.Lines(body) {
