@@ -17,9 +17,9 @@ import (
 const noProvisioner = "kubernetes.io/no-provisioner"
 
 // readNewClaim is for a claim that has no volume yet. It takes a free one that allows the node, or else has one made.
-func (g *given) readNewClaim(w *workload, name string, spec manifest.Field) error {
+func (g *given) readNewClaim(w *workload, name string, claim manifest.Field) error {
 	class := g.defaults["StorageClass"]
-	if className := spec.Get("storageClassName"); className.Exists() {
+	if className := classNameOf(claim); className.Exists() {
 		class = g.object("StorageClass", "", className.Text())
 	}
 	waitsForPod := class != nil && class.Get("volumeBindingMode").Text() == "WaitForFirstConsumer"
@@ -35,7 +35,7 @@ func (g *given) readNewClaim(w *workload, name string, spec manifest.Field) erro
 		places.addClass(class)
 	}
 	if waitsForPod && !places.isAnywhere {
-		if err := places.addFree(g.freeVolumes[class.Name], spec); err != nil {
+		if err := places.addFree(g.freeVolumes[class.Name], claim.Get("spec")); err != nil {
 			return err
 		}
 	}
@@ -53,6 +53,11 @@ func (g *given) readNewClaim(w *workload, name string, spec manifest.Field) erro
 	}
 	terms := &corev1.NodeSelector{NodeSelectorTerms: places.terms}
 	return w.require(terms, class.Get("allowedTopologies"), "claim "+name, change)
+}
+
+// classNameOf takes a claim or a volume. The older annotation wins.
+func classNameOf(holder manifest.Field) manifest.Field {
+	return holder.Get("metadata", "annotations", corev1.BetaStorageClassAnnotation).Or(holder.Get("spec", "storageClassName"))
 }
 
 // reach is the new nodes on which a claim can get a volume.
@@ -81,6 +86,9 @@ func (r *reach) addFree(volumes []*manifest.Resource, claim manifest.Field) erro
 	}
 	seen := map[string]bool{}
 	for _, volume := range volumes {
+		if err := checkSizes(volume.Get("spec", "capacity", "storage"), claim.Get("resources", "requests", "storage")); err != nil {
+			return err
+		}
 		if !suits(volume.Spec(), claim) || !selector.Matches(labels.Set(volume.Get("metadata", "labels").TextMap())) {
 			continue
 		}
@@ -93,10 +101,19 @@ func (r *reach) addFree(volumes []*manifest.Resource, claim manifest.Field) erro
 			return nil
 		}
 		for _, term := range affinity.NodeSelectorTerms {
-			if key := term.String(); !seen[key] && !namesAHost(term) {
+			if key := term.String(); !seen[key] && allowsNewNodes(term) {
 				seen[key] = true
 				r.terms = append(r.terms, term)
 			}
+		}
+	}
+	return nil
+}
+
+func checkSizes(sizes ...manifest.Field) error {
+	for _, size := range sizes {
+		if _, ok := node.ParseQuantity(size.Text()); !ok && size.Exists() && !manifest.IsPlaceholder(size.Text()) {
+			return fmt.Errorf("%s: %q is not a quantity, such as 10Gi", size.Place(), size.Text())
 		}
 	}
 	return nil
@@ -131,9 +148,9 @@ func suits(volume, claim manifest.Field) bool {
 	return !isTooSmall && !lacksMode && same("volumeMode", "Filesystem") && same("volumeAttributesClassName", "")
 }
 
-// namesAHost reports whether a term can match only a node that is already there.
-func namesAHost(term corev1.NodeSelectorTerm) bool {
-	return slices.ContainsFunc(term.MatchExpressions, func(e corev1.NodeSelectorRequirement) bool {
+// allowsNewNodes is false of a term that names hosts, which are already there.
+func allowsNewNodes(term corev1.NodeSelectorTerm) bool {
+	return !slices.ContainsFunc(term.MatchExpressions, func(e corev1.NodeSelectorRequirement) bool {
 		return e.Key == corev1.LabelHostname && e.Operator == corev1.NodeSelectorOpIn
 	})
 }

@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"strconv"
 	"time"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
@@ -11,11 +12,14 @@ const delayAnnotation = "cluster-autoscaler.kubernetes.io/pod-scale-up-delay"
 // longestWait is the longest delay that counts as a wait, and not as a no. We read no clock, so a pod's age is seldom known.
 const longestWait = time.Hour
 
-// readDelay notes how long the autoscaler passes over a new pod. It ignores a value that is no Go duration.
+// readDelay notes how long the autoscaler passes over a new pod.
 func (g *given) readDelay(w *workload, metadata manifest.Field) {
 	written := metadata.Get("annotations", delayAnnotation).Text()
 	delay, err := time.ParseDuration(written)
-	if err != nil || delay <= 0 {
+	if err != nil && written != "" {
+		w.caveats = append(w.caveats, "delay: the autoscaler ignores "+strconv.Quote(written)+", which is no duration such as 90s or 24h")
+	}
+	if delay <= 0 {
 		return
 	}
 	created := timeAt(metadata.Get("creationTimestamp"))
@@ -27,7 +31,8 @@ func (g *given) readDelay(w *workload, metadata manifest.Field) {
 		w.caveats = append(w.caveats, reason)
 		return
 	}
-	w.pauses = append(w.pauses, obstacle{reason: reason, change: "shorten the pod's " + delayAnnotation})
+	reason += ", and nothing shows that it is"
+	w.pauses = append(w.pauses, obstacle{reason: reason, change: "wait, or shorten the pod's " + delayAnnotation})
 }
 
 // latestTime is the last moment that a dump tells of. It was taken no earlier.

@@ -74,11 +74,13 @@ func (g *given) addObject(r *manifest.Resource) bool {
 		return false
 	}
 	g.objects[objectKey{kind: r.Kind, namespace: r.Namespace, name: r.Name}] = r
-	if claim := r.Get("spec", "claimRef"); claim.Exists() {
+	// A released volume still names its old claim, and a new one of that name does not get it.
+	isLetGo := slices.Contains([]string{"Released", "Failed"}, r.Get("status", "phase").Text())
+	if claim := r.Get("spec", "claimRef"); claim.Exists() && !isLetGo {
 		g.objects[objectKey{kind: "volume of", namespace: claim.Get("namespace").Text(), name: claim.Get("name").Text()}] = r
 	}
 	if r.Kind == "PersistentVolume" && isFree(r) {
-		class := r.Get("spec", "storageClassName").Text()
+		class := classNameOf(r.Root()).Text()
 		g.freeVolumes[class] = append(g.freeVolumes[class], r)
 	}
 	isGlobalDefault, _ := r.Get("globalDefault").Bool()

@@ -31,11 +31,11 @@ type Judgement struct {
 // obstacle is a reason that a pod does not start, and the change that would remove it.
 type obstacle struct {
 	reason, change string
-	// subject is the resource that is short, or else spreadSubject or "".
+	// subject is the resource that is short, or one of those below, or "".
 	subject corev1.ResourceName
 }
 
-const spreadSubject = "spread"
+const spreadSubject, taintSubject = "spread", "taint"
 
 func reasonsOf(obstacles []obstacle) []string {
 	reasons := make([]string, len(obstacles))
@@ -118,8 +118,9 @@ func (c *candidate) mismatches(w *workload) (obstacles []obstacle) {
 		repels := taint.Effect == corev1.TaintEffectNoSchedule || taint.Effect == corev1.TaintEffectNoExecute
 		if repels && !scheduling.TolerationsTolerateTaint(logr.Discard(), w.spec.Tolerations, &taint, true) {
 			obstacles = append(obstacles, obstacle{
-				reason: "taint: " + taint.ToString() + " is not tolerated",
-				change: "have the pod tolerate " + taint.ToString(),
+				reason:  "taint: " + taint.ToString() + " is not tolerated",
+				change:  "have the pod tolerate " + taint.ToString(),
+				subject: taintSubject,
 			})
 		}
 	}

@@ -62,6 +62,7 @@ func (t *target) misconceptions(w *workload, onReal *Judgement) (obstacles []obs
 		isReal := slices.ContainsFunc(onReal.obstacles, func(other obstacle) bool { return other.change == o.change })
 		switch {
 		case isReal || o.subject == corev1.ResourceCPU: // its kube-proxy may be what is in the way
+		case t.Declared.ReadsTags() && o.subject == taintSubject && t.Declared.Taints != nil: // no tag hides one that EKS tells of
 		case t.Declared.ReadsTags():
 			o.change = "correct the pool's node-template tags, which the dialect asg-tags writes"
 		case o.subject != corev1.ResourceEphemeralStorage && o.subject != spreadSubject:

@@ -188,7 +188,7 @@ func (t *target) judge(w *workload) Group {
 	return out
 }
 
-const claimsAtZero = "not at zero, if it claims a node's device: the autoscaler (1.36.1) imagines none, even with dra-driver"
+const claimsAtZero = "unless its resource claim is for a node's device: at zero the autoscaler (1.36.1) sees none, even with dra-driver"
 
 func (t *target) addCaveats(out *Group, w *workload) {
 	if t.standing == nil {

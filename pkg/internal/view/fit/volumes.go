@@ -14,11 +14,12 @@ import (
 func (g *given) readVolumes(w *workload) error {
 	var err error
 	for _, template := range w.resource.Get("spec", "volumeClaimTemplates").Items() {
-		err = cmp.Or(err, g.readNewClaim(w, template.Get("metadata", "name").Text(), template.Get("spec")))
+		err = cmp.Or(err, g.readReplicasClaim(w, template))
 	}
 	for _, volume := range w.at.Get("volumes").Items() {
-		if template := volume.Get("ephemeral", "volumeClaimTemplate", "spec"); template.Exists() {
-			err = cmp.Or(err, g.readNewClaim(w, volume.Get("name").Text(), template))
+		if template := volume.Get("ephemeral", "volumeClaimTemplate"); template.Exists() {
+			name := volume.Get("name").Text()
+			err = cmp.Or(err, g.readClaimOrTemplate(w, w.resource.Name+"-"+name, name, template))
 		}
 		if name := volume.Get("persistentVolumeClaim", "claimName").Text(); name != "" {
 			err = cmp.Or(err, g.readClaim(w, name))
@@ -30,10 +31,36 @@ func (g *given) readVolumes(w *workload) error {
 	return err
 }
 
-func (w *workload) cannotSeeVolume() {
-	if !slices.Contains(w.unseen, "volumes") {
-		w.unseen = append(w.unseen, "volumes")
+// readReplicasClaim goes by a StatefulSet's last pod, which is the one that a scale-up adds.
+func (g *given) readReplicasClaim(w *workload, template manifest.Field) error {
+	name := template.Get("metadata", "name").Text()
+	claimOf := func(ordinal int) string { return fmt.Sprintf("%s-%s-%d", name, w.resource.Name, ordinal) }
+	first, _ := w.resource.Get("spec", "ordinals", "start").Int()
+	replicas, _ := w.resource.Get("spec", "replicas").Int()
+	if replicas > 1 && g.hasClaim(w, claimOf(first)) {
+		w.cannotSee("the volumes of all but its last pod")
 	}
+	return g.readClaimOrTemplate(w, claimOf(first+max(replicas, 1)-1), name, template)
+}
+
+// readClaimOrTemplate takes the claim that was made from a template, if that was given.
+func (g *given) readClaimOrTemplate(w *workload, claimName, templateName string, template manifest.Field) error {
+	if g.hasClaim(w, claimName) {
+		return g.readClaim(w, claimName)
+	}
+	return g.readNewClaim(w, templateName, template)
+}
+
+func (w *workload) cannotSeeVolume() { w.cannotSee("volumes") }
+
+func (w *workload) cannotSee(what string) {
+	if !slices.Contains(w.unseen, what) {
+		w.unseen = append(w.unseen, what)
+	}
+}
+
+func (g *given) hasClaim(w *workload, name string) bool {
+	return g.object("PersistentVolumeClaim", w.resource.Namespace, name) != nil || g.object("volume of", w.resource.Namespace, name) != nil
 }
 
 func (g *given) readClaim(w *workload, name string) error {
@@ -42,7 +69,7 @@ func (g *given) readClaim(w *workload, name string) error {
 	if claim != nil && volume == nil {
 		bound := claim.Get("spec", "volumeName").Text()
 		if bound == "" {
-			return g.readNewClaim(w, name, claim.Get("spec"))
+			return g.readNewClaim(w, name, claim.Root())
 		}
 		volume = g.object("PersistentVolume", "", bound)
 	}
@@ -54,6 +81,11 @@ func (g *given) readClaim(w *workload, name string) error {
 	affinity, err := affinityOfVolume(volume)
 	if affinity == nil {
 		return err
+	}
+	if len(affinity.NodeSelectorTerms) > 0 && !slices.ContainsFunc(affinity.NodeSelectorTerms, allowsNewNodes) {
+		reason := "volume " + volume.Name + ": it is tied to one host, so no new node can use it"
+		w.blocks = append(w.blocks, obstacle{reason: reason, change: "make room on the volume's host, or give the pod a new volume"})
+		return nil
 	}
 	return w.require(affinity, volume.Get("spec", "nodeAffinity", "required"), "volume "+volume.Name, keepToVolume(volume.Name))
 }
