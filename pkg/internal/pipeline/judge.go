@@ -42,6 +42,7 @@ func (j judge) unit(s *subject) verdict {
 	for _, one := range parallel.Map(s.groups, func(g *fleet.Group) verdict { return j.group(s, g) }) {
 		v.tally.add(one.tally)
 		v.changes = append(v.changes, one.changes...)
+		v.rolling = append(v.rolling, one.rolling...)
 		v.findings = append(v.findings, one.findings...)
 	}
 	if j.Mode == Inspect {
@@ -73,14 +74,19 @@ func (j judge) group(s *subject, g *fleet.Group) (v verdict) {
 	if j.counts(s, g) {
 		v.tally, unverified = j.account(u, g.Declared, u.causeOf(g, predicted))
 	}
+	grader := j.graderOf(u).about(g.Declared)
+	grader.isAnnotated = j.annotated[g.Declared.Target.Resource.InFile()]
+	var rolls []finding.Finding
+	if !j.plansTags(u, g.Declared) {
+		rolls = rollsByChange(g, grader)
+	} else if pool := rollingPoolOf(g.Declared, grader); pool != nil {
+		v.rolling = []*rollingPool{pool}
+	}
 	if annotation.Skipped(g.Declared) {
 		return v
 	}
-	broken := check.Group(g, u.settings.Catalog)
-	findings := slices.Concat(g.Declared.Findings, predicted, u.rollsByTags(g), broken, u.checkAnnotations(g), unverified)
-	grader := j.graderOf(u).about(g.Declared)
-	grader.isAnnotated = j.annotated[g.Declared.Target.Resource.InFile()]
-	v.findings = grader.grade(findings)
+	findings := slices.Concat(g.Declared.Findings, predicted, check.Group(g, u.settings.Catalog), u.checkAnnotations(g), unverified)
+	v.findings = append(grader.grade(findings), rolls...)
 	if u.isRoot() {
 		return v
 	}

@@ -25,6 +25,8 @@ type plan struct {
 	sites  []*site
 	layers []*source.Unit
 	bars   bars
+	// staged has what the latest proof made of each unit that the writes touch.
+	staged map[*source.Unit]*source.Unit
 
 	source.Writes
 	findings []finding.Finding
@@ -40,6 +42,8 @@ type change struct {
 	edits    []splice.Edit
 	// findings tell only of what it does to the text, since the roots are judged as they build.
 	findings []finding.Finding
+	// rolls warns that it replaces a pool's nodes, for where no build shows that.
+	rolls []finding.Finding
 	// lacksInput and needsBrokenRoot say why there may be no edits.
 	lacksInput, needsBrokenRoot bool
 }
@@ -116,7 +120,11 @@ func (p *plan) changeOf(u *unit, g *fleet.Group) change {
 	c.needsBrokenRoot = d.Unresolved != nil && (d.Unresolved.Kind == finding.BuildFailed || d.Unresolved.Kind == finding.NotRendered)
 	c.edits = editsOf(g)
 	replaced := slices.DeleteFunc(predicted, func(f finding.Finding) bool { return f.Kind != finding.AnnotationReplaced })
-	c.findings = p.graderOf(u).about(d).grade(slices.Concat(replaced, p.staleness(g)))
+	grader := p.graderOf(u).about(d)
+	c.findings = grader.grade(slices.Concat(replaced, p.staleness(g)))
+	if p.Mode != Check { // there the roots' own changes tell
+		c.rolls = rollsByChange(g, grader)
+	}
 	return c
 }
 

@@ -38,6 +38,7 @@ func (p *plan) harms() (map[*site]*harm, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.staged = staged
 	isBeyondHarm := func(s *site) bool { return s.isBlocked || staged[s.Source] == nil && s.edits == nil }
 	tried := slices.DeleteFunc(slices.Clone(p.sites), isBeyondHarm)
 	parallel.EachSlow(tried, (*site).isSlow, func(s *site) { s.before() })

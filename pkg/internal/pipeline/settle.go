@@ -21,6 +21,7 @@ func (p *plan) settle() {
 		p.tellOfBars(s)
 		p.tellOfRefusals(s)
 		p.tellOfObstacle(s)
+		p.tellOfRolls(s)
 	}
 	var stored []*site
 	for _, s := range p.patched() {
@@ -67,6 +68,9 @@ func (p *plan) settleChange(c change) {
 	}
 	p.Edits = append(p.Edits, c.edits...)
 	p.findings = append(p.findings, c.findings...)
+	if c.rolls != nil && !p.comparesBuildsOf(c) {
+		p.findings = append(p.findings, c.rolls...)
+	}
 }
 
 func (p *plan) settlePatch(s *site) (isStored bool) {

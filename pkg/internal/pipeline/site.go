@@ -23,6 +23,7 @@ type site struct {
 	standing, bare func() source.Output
 	// resourcesBefore indexes [site.before].
 	resourcesBefore func() map[identity]*manifest.Resource
+	rolling         []*rollingPool
 	// expected is nil until a proof needs it.
 	expected *expectation
 
@@ -71,6 +72,7 @@ func (p *plan) findSites(roots []verdict) {
 	for _, root := range roots {
 		s := newSite(root.unit)
 		s.isBlocked = root.isBlocked()
+		s.rolling = root.rolling
 		of[root.Source] = s
 		units = append(units, root.Source)
 	}

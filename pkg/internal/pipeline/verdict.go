@@ -14,6 +14,8 @@ type verdict struct {
 	findings []finding.Finding
 	// changes are kept for files, which are annotated as they stand.
 	changes []change
+	// rolling has a root's pools whose tags the plan decides.
+	rolling []*rollingPool
 	tally   tally
 }
 

@@ -101,11 +101,19 @@ func inheritedTags(g *declared.Group) map[string]declared.Value {
 	return g.Cluster.Network.Tags
 }
 
+// ClusterTags gives those that a pool has unless it sets them itself.
+func ClusterTags(g *declared.Group) map[string]string { return textsOf(inheritedTags(g)) }
+
+// ChangesTags reports whether the Auto Scaling group's tags come out other than they are.
+func (c Change) ChangesTags(g *declared.Group) bool {
+	return !c.Tags.Empty() && !maps.Equal(c.tagsAfter(g), Change{}.tagsAfter(g))
+}
+
 // tagsAfter gives the tags of the Auto Scaling group once the change is made.
 func (c Change) tagsAfter(g *declared.Group) map[string]string {
 	own := textsOf(g.Pool.Tags)
-	c.Tags.ApplyTo(own)
-	tags := textsOf(inheritedTags(g))
+	c.Tags.applyTo(own)
+	tags := ClusterTags(g)
 	maps.Copy(tags, own)
 	return tags
 }

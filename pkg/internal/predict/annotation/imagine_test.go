@@ -178,9 +178,6 @@ func TestTheAWSProviderImaginesLabels(t *testing.T) {
 
 	managed := all(asPool, inEKS, tagged("label/a=1"), specLabel("a", "2", false), specLabel("b", "1", true))
 	found := Imagine(groupWith(managed...), n, Change{})
-	for _, key := range describedLabels {
-		delete(found.Labels, key)
-	}
 	const fromEKS = "eks.amazonaws.com/capacityType=SPOT eks.amazonaws.com/nodegroup=ng "
 	wantLabels(t, "EKS wins over a tag", found, builtIn+fromEKS+"a=2 cluster-name=demo nodegroup-name=ng")
 	hidden := Imagine(groupWith(append(managed, tagged("label/cluster-name=prod"))...), n, Change{})

@@ -78,10 +78,14 @@ func shortName(key string) string { return key[strings.IndexByte(key, '/')+1:] }
 
 // NeedsVerdict reports whether the autoscaler depends on figures of the group that are ours, or that nobody has written.
 func NeedsVerdict(g *declared.Group, o Options) bool {
+	hasOurTags := g.InfrastructureAnnotations[managedKey].Text != ""
+	if g.ReadsTags() && (o.TagDialect || hasOurTags) {
+		return true // its bounds are the AWS pool's
+	}
 	if !g.TakesAnnotations() || !g.Scaling.Autoscaled() {
 		return false
 	}
-	hasRecord := g.Annotations[managedKey].Text != "" || g.InfrastructureAnnotations[managedKey].Text != ""
+	hasRecord := g.Annotations[managedKey].Text != "" || hasOurTags
 	if g.ScaledElsewhere() {
 		return hasRecord || o.TagDialect
 	}

@@ -285,7 +285,7 @@ func (r *reconciler) fromMissingResource(e Entry, isDerived bool) bool {
 // After gives the group's own annotations once the change is made.
 func (c Change) After(g *declared.Group) map[string]string {
 	after := textsOf(g.Annotations)
-	c.ApplyTo(after)
+	c.applyTo(after)
 	return after
 }
 
@@ -309,8 +309,7 @@ func (e Entries) Len() int { return len(e.Set) + len(e.Remove) }
 // Empty reports whether the map is up to date.
 func (e Entries) Empty() bool { return e.Len() == 0 }
 
-// ApplyTo makes the changes.
-func (e Entries) ApplyTo(texts map[string]string) {
+func (e Entries) applyTo(texts map[string]string) {
 	for _, key := range e.Remove {
 		delete(texts, key)
 	}

@@ -24,7 +24,8 @@ const (
 // ReconcileTags applies the ownership rules to a pool's tags, and compares the user's with the node.
 // Without the dialect it only compares.
 func ReconcileTags(g *declared.Group, n *node.Node, o Options) (tags, record Entries, findings []finding.Finding) {
-	r := tagReconciler{group: g, lookup: lookupNames(g, n), options: o.forGroup(g), skips: skipsOf(g), change: Entries{Set: map[string]string{}}}
+	r := tagReconciler{group: g, options: o.forGroup(g), skips: skipsOf(g), change: Entries{Set: map[string]string{}}}
+	r.lookup = lookupNames(g, n)
 	written := g.InfrastructureAnnotations[managedKey].Text
 	var version int
 	r.before, version = parseRecord(written)
@@ -38,7 +39,7 @@ func ReconcileTags(g *declared.Group, n *node.Node, o Options) (tags, record Ent
 		r.reconcileLookup(label, n)
 	}
 	r.reconcileAll(derived)
-	r.reportUnsayable(derived)
+	r.reportLostEffects(derived)
 	switch after := r.after.String(); {
 	case !r.writes || after == written:
 	case after == "":
@@ -104,6 +105,8 @@ func (r *tagReconciler) reconcile(t tag, existing declared.Value) {
 		if isOurs {
 			r.own(t.Key, existing.Text)
 		}
+	case isOurs && !takesOver && r.clusterSupplies(t):
+		r.remove(t.Key) // a first run would not have written it
 	case isOurs, takesOver:
 		if t.needed || r.clusterContradicts(t) {
 			r.set(t)
@@ -120,6 +123,11 @@ func (r *tagReconciler) reconcile(t tag, existing declared.Value) {
 	}
 }
 
+func (r *tagReconciler) clusterSupplies(t tag) bool {
+	inherited, exists := inheritedTags(r.group)[t.Key]
+	return exists && inherited.Text == t.Text
+}
+
 // clusterContradicts reports whether the pool would inherit a wrong tag if it had none of its own.
 func (r *tagReconciler) clusterContradicts(t tag) bool {
 	inherited, exists := inheritedTags(r.group)[t.Key]
@@ -131,7 +139,7 @@ func (r *tagReconciler) add(t tag) {
 	switch fault := declared.TagFault(t.Key, t.Text); {
 	case fault != "":
 		r.report(finding.ASGTagMissing, place, "the tag %s is left out, since a tag %s", t.Key, fault)
-	case !r.writes && t.vital && !t.futile:
+	case !r.writes && t.vital:
 		r.report(finding.ASGTagMissing, place, tagIsNeeded, t.Key, t.Text)
 	case !r.writes:
 	case len(r.existing)-len(r.change.Remove)+r.added >= declared.MostTags-capasOwnTags:

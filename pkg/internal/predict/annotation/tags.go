@@ -21,8 +21,6 @@ type tag struct {
 	needed, vital bool
 	// rival is a second effect of a taint's key that repels pods, as a tag would have it.
 	rival string
-	// futile says that the provider overwrites the tag's label.
-	futile bool
 }
 
 // entryOfTag gives the annotation's entry that a tag stands for, without its text. It is empty if there is none.
@@ -109,7 +107,6 @@ func labelTags(g *declared.Group, n *node.Node, untagged Imagined) (tags []tag) 
 		assumed, ok := untagged.Labels[label.Key]
 		t.needed = !ok || assumed != label.Value
 		t.vital = t.needed
-		t.futile = t.needed && slices.Contains(untagged.Invented, label.Key)
 		if label.Key == corev1.LabelTopologyRegion && mayStartAtEdge {
 			t.needed = true // AWS may list any of the zones first
 		}

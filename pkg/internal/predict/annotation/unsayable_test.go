@@ -11,7 +11,20 @@ import (
 func inEKS(g *declared.Group) {
 	onEKS(g)
 	g.EKSGroup.Name = "ng"
+	g.Cluster.Network.EKS = true
 	g.Cluster.Network.DefaultEKSName = "demo"
+}
+
+// unnamed is in a cluster that is not in the input, under a name that is yet to be filled in.
+func unnamed(g *declared.Group) {
+	onEKS(g)
+	g.EKSGroup.Name = "${NAME}"
+}
+
+// namedByDefault has no namespace yet.
+func namedByDefault(g *declared.Group) {
+	onEKS(g)
+	g.Cluster.Network.EKS = true
 }
 
 func TestNoTagHidesAManagedPool(t *testing.T) {
@@ -27,7 +40,10 @@ func TestNoTagHidesAManagedPool(t *testing.T) {
 			"EKS supplies the label":   {nil, all(inEKS, specLabel(key, "prod", false)), other, "", ""},
 			"or its own name":          {nil, all(inEKS), same, "", ""},
 			"ours does no harm":        {same, all(inEKS), same, "label/" + key + "=" + right + "*", ""},
-			"the name is not known":    {same, all(onEKS), same, "", missing},
+			"the name is not known":    {other, all(unnamed), other, wrong + "*", tagDiffers},
+			"and none is written":      {nil, all(onEKS), other, "", missing},
+			"no default name is so":    {other, all(namedByDefault), other, "", missing},
+			"but one may be so":        {nodeWith(label(key, "a_b")), all(namedByDefault), nil, "label/" + key + "=a_b*", tagDiffers},
 			"theirs stays":             {nil, all(inEKS, tagged(wrong)), other, wrong, tagDiffers},
 			"with no such label":       {nil, all(inEKS, tagged(wrong)), nil, wrong, tagDiffers},
 			"or one in the spec":       {nil, all(inEKS, tagged(wrong), specLabel(key, "prod", false)), other, wrong, tagDiffers},
@@ -39,19 +55,13 @@ func TestNoTagHidesAManagedPool(t *testing.T) {
 		})
 		eachPoolHistory(t, Options{TagDialect: true, Existing: Replace}, map[string]history{
 			"theirs is replaced": {nil, all(inEKS, tagged(wrong)), nil, "", ""},
+			"but not on a guess": {nil, all(unnamed, tagged(wrong)), nil, wrong, tagDiffers},
+			"nor a variable":     {nil, all(inEKS, tagged("label/"+key+"=${A}")), nil, "label/" + key + "=${A}", ""},
 		})
 		eachPoolHistory(t, compareTags, map[string]history{
 			"ours, without the dialect": {other, all(inEKS), other, wrong + "*", tagDiffers},
 		})
 	}
-}
-
-func TestALabelThatEKSOverwritesIsWarnedOf(t *testing.T) {
-	n := nodeWith(label("amiType", "gpu"))
-	eachPoolHistory(t, compareTags, map[string]history{
-		"from the kubelet": {nil, all(inEKS), n, "", missing},
-		"from the spec":    {nil, all(inEKS, specLabel("amiType", "gpu", false)), n, "", ""},
-	})
 }
 
 func TestASecondEffectThatRepelsIsWarnedOf(t *testing.T) {
