@@ -15,12 +15,14 @@ jobs:
       CATALOG: pkg/internal/ec2/catalog
     steps:
     - uses: actions/checkout@v5
+      with:
+        persist-credentials: false # the generator runs the tables' newest code
     - uses: actions/setup-go@v6
       with:
         go-version: "1.26"
     - run: |
         make refresher
-        cp "$CATALOG"/*.txt "$RUNNER_TEMP"
+        cp "$CATALOG/snapshot.txt" "$RUNNER_TEMP"
     - if: vars.SNAPSHOT_ROLE_ARN != ''
       uses: aws-actions/configure-aws-credentials@v5
       with:
@@ -31,17 +33,16 @@ jobs:
     - id: refresh
       run: |
         make types LATEST=1 >"$RUNNER_TEMP/changes.md"
-        for file in inferred.txt snapshot.txt; do
-          printf '\n## %s\n\n' "$file" >>"$RUNNER_TEMP/changes.md"
-          if ! bin/ec2-snapshot diff --exit-code "$RUNNER_TEMP/$file" "$CATALOG/$file" >>"$RUNNER_TEMP/changes.md"; then
-            echo changed=true >>"$GITHUB_OUTPUT"
-          fi
-        done
+        echo >>"$RUNNER_TEMP/changes.md"
+        bin/ec2-snapshot diff "$RUNNER_TEMP/snapshot.txt" "$CATALOG/snapshot.txt" >>"$RUNNER_TEMP/changes.md"
+        if ! git diff --exit-code -I '^date ' -I '^source ' -- "$CATALOG" >/dev/null; then
+          echo changed=true >>"$GITHUB_OUTPUT"
+        fi
     - if: steps.refresh.outputs.changed == 'true'
       run: |
         head -c 60000 "$RUNNER_TEMP/changes.md" >"$RUNNER_TEMP/body.md"
         # Messages and docs give the snapshot's date.
-        make golden || printf '\n**Some tests fail**, as one does that takes a recorded type for an inferred one.\n' >>"$RUNNER_TEMP/body.md"
+        make golden test || printf '\n**`make test` fails** with this data.\n' >>"$RUNNER_TEMP/body.md"
     - if: steps.refresh.outputs.changed == 'true'
       uses: peter-evans/create-pull-request@v7
       with:

@@ -39,7 +39,8 @@ func TestPodsCPUAndMemoryEqualKarpenters(t *testing.T) {
 		memory := resource.MustParse(row[3] + "Mi")
 		vcpus := resource.MustParse(row[2])
 		node := imagine(t, nominal[row[0]])
-		if node.Resources["cpu"] != vcpus.MilliValue() || node.Resources["memory"] != memory.MilliValue() || node.Labels["kubernetes.io/arch"] != row[1] {
+		isSized := node.Resources["cpu"] == vcpus.MilliValue() && node.Resources["memory"] == memory.MilliValue()
+		if !isSized || node.Labels["kubernetes.io/arch"] != row[1] {
 			t.Errorf("%s: got %v, want %v", row[0], node, row[1:4])
 		}
 		cpu := resource.MustParse(row[4])

@@ -41,7 +41,8 @@ func TestScripts(t *testing.T) {
 
 // Each case is a fault that users met, with the right result. `workers FILE TYPE` writes an autoscaled
 // group and its template, and `chart-workers` the same with no namespace. `pool` and `managed-pool` write
-// a pool that the autoscaler's aws provider scales. `pools-chart FOLDER` writes a chart with a group for each of its pools, and `replace FILE OLD NEW` edits a file.
+// a pool that the autoscaler's aws provider scales. `pools-chart FOLDER` writes a chart with a group for each
+// of its pools, and `replace FILE OLD NEW` edits a file.
 func TestCases(t *testing.T) {
 	withKustomize(t)
 	workers := read(t, inRepository("testdata", "workers.yaml"))

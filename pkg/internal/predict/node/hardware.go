@@ -31,9 +31,12 @@ func lookUpTypes(names []declared.Value, c *catalog.Catalog) ([]*catalog.Instanc
 
 // notInSnapshot offers no figures: a like-named type is a poor guide, above all to the pod limit.
 func notInSnapshot(name declared.Value, c *catalog.Catalog) finding.Finding {
-	const format = "instance type %q is not in the snapshot of %s; did you mean %q? If it is new, " +
-		"add it to the config's instanceTypes, with acceleratorCount for a GPU; `ec2-snapshot refresh --types %s -o config` prints the entry"
-	return finding.InstanceTypeNotInSnapshot.At(name.Place, format, name.Text, c.Date, c.Nearest(name.Text), name.Text)
+	const format = "instance type %q is not in the snapshot of %s; did you mean %q? If it is new, %s"
+	advice := "add it to instanceTypes, with any acceleratorCount, as `ec2-snapshot refresh --types " + name.Text + " -o config` prints it"
+	if c.Own {
+		advice = "refresh your snapshot, under which no type is inferred"
+	}
+	return finding.InstanceTypeNotInSnapshot.At(name.Place, format, name.Text, c.Date, c.Nearest(name.Text), advice)
 }
 
 func noteInferred(m machine, notes *notes) {

@@ -31,9 +31,8 @@ type TypeList struct {
 	Date   string `json:"date"`
 	Source string `json:"source"`
 	Types  []Type `json:"types"`
-
-	// unplaced counts the types that are left out only since nothing says where they are offered.
-	unplaced int
+	// WithoutOfferings counts the types that are left out only since nothing says where they are offered.
+	WithoutOfferings int `json:"withoutOfferings,omitempty"`
 }
 
 // Type is one row of the list.
@@ -68,7 +67,7 @@ func Types(c *catalog.Catalog, filter TypeFilter) (TypeList, error) {
 		case filter.Location == "" || offered:
 			list.Types = append(list.Types, typeIn(c, name))
 		case !isKnown:
-			list.unplaced++
+			list.WithoutOfferings++
 		}
 	}
 	slices.SortStableFunc(list.Types, func(a, b Type) int {
@@ -122,8 +121,8 @@ func (l TypeList) footnotes() (lines []string) {
 	if i := slices.IndexFunc(l.Types, func(t Type) bool { return t.InferredFrom != "" }); i >= 0 {
 		lines = append(lines, "inferred: from the type's name and "+l.Types[i].InferredFrom)
 	}
-	if l.unplaced > 0 {
-		lines = append(lines, "left out: "+text.Count(l.unplaced, "type")+" of which the snapshot has no offerings")
+	if l.WithoutOfferings > 0 {
+		lines = append(lines, "left out: "+text.Count(l.WithoutOfferings, "type")+" of which the snapshot has no offerings")
 	}
 	return lines
 }
