@@ -13,6 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/cluster-api/feature"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/capa-annotator/capa-annotator/judge/harness"
 )
 
 var (
@@ -120,8 +122,8 @@ func (m *management) ours(t *testing.T, stream string) []object {
 func TestEveryExampleRecipeAndFixIsAdmitted(t *testing.T) {
 	m := startManagement(t)
 	// One fix has an external patch. Nothing is stored here, so no extension is called.
-	must(t, feature.MutableGates.Set("RuntimeSDK=true"))
-	t.Cleanup(func() { must(t, feature.MutableGates.Set("RuntimeSDK=false")) })
+	harness.Must(t, feature.MutableGates.Set("RuntimeSDK=true"))
+	t.Cleanup(func() { harness.Must(t, feature.MutableGates.Set("RuntimeSDK=false")) })
 	streams := map[string]string{"the example": pipe(t, succeed(t, "..", "go", "tool", "kustomize", "build",
 		"--enable-alpha-plugins", "kustomization-example"))}
 	for _, pattern := range []string{
@@ -174,7 +176,7 @@ func TestAManagedGroupHasTheNameThatCAPAGivesIt(t *testing.T) {
 		manifests := shape{"MachinePool", "", "AWSManagedMachinePool", "{}"}.in("v1beta2")
 		manifests = strings.NewReplacer("{name: w}", "{namespace: default, name: "+name+"}", "name: w}", "name: "+name+"}").Replace(manifests)
 		pool := &unstructured.Unstructured{Object: objectsIn(t, manifests)[1]}
-		must(t, m.Create(t.Context(), pool, client.DryRunAll))
+		harness.Must(t, m.Create(t.Context(), pool, client.DryRunAll))
 		given, _, _ := unstructured.NestedString(pool.Object, "spec", "eksNodegroupName")
 		if annotated := pipe(t, manifests); !strings.Contains(annotated, "eks.amazonaws.com/nodegroup="+given+",") {
 			t.Errorf("CAPA calls it %s:\n%s", given, annotated)

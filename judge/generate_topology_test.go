@@ -10,6 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/capa-annotator/capa-annotator/judge/harness"
 )
 
 // soundTopology is a Cluster, its class and the class's templates, in v1beta2.
@@ -131,9 +133,9 @@ func (g generator) topology(t *testing.T) []object {
 func (m *management) storeSoundClass(t *testing.T) {
 	objects := objectsIn(t, soundTopology)
 	for _, template := range objects[2:] {
-		must(t, m.Create(t.Context(), inDefault(template)))
+		harness.Must(t, m.Create(t.Context(), inDefault(template)))
 	}
-	must(t, m.storeClass(t, inDefault(objects[1])))
+	harness.Must(t, m.storeClass(t, inDefault(objects[1])))
 }
 
 func (m *management) storeClass(t *testing.T, u *unstructured.Unstructured) error {
@@ -142,7 +144,7 @@ func (m *management) storeClass(t *testing.T, u *unstructured.Unstructured) erro
 	}
 	await(t, "the class", func() bool {
 		var class clusterv1.ClusterClass
-		must(t, m.Get(t.Context(), client.ObjectKeyFromObject(u), &class))
+		harness.Must(t, m.Get(t.Context(), client.ObjectKeyFromObject(u), &class))
 		return meta.FindStatusCondition(class.Status.Conditions, "VariablesReady") != nil
 	})
 	return nil
@@ -159,9 +161,9 @@ func (m *management) refusalOfTopology(t *testing.T, objects []object) error {
 			return err
 		}
 		// Each stored class is reconciled again whenever another takes hold of their templates.
-		defer func() { must(t, m.Delete(t.Context(), class)) }()
+		defer func() { harness.Must(t, m.Delete(t.Context(), class)) }()
 		field := map[string]string{"v1beta1": "spec.topology.class", "v1beta2": "spec.topology.classRef.name"}[version]
-		must(t, unstructured.SetNestedField(cluster.Object, class.GetName(), strings.Split(field, ".")...))
+		harness.Must(t, unstructured.SetNestedField(cluster.Object, class.GetName(), strings.Split(field, ".")...))
 	}
 	if err := m.admits(t, cluster.Object); err != nil {
 		return err
@@ -175,7 +177,7 @@ func groupsOfWorkers(t *testing.T, cluster *unstructured.Unstructured) (groups [
 	for _, worker := range workers {
 		group := objectsIn(t, deployment.in(cluster.GroupVersionKind().Version))[0]
 		group["metadata"] = object{"name": fmt.Sprintf("demo-%s-abcde", worker.(object)["name"])}
-		must(t, unstructured.SetNestedField(group, worker.(object)["taints"], "spec", "template", "spec", "taints"))
+		harness.Must(t, unstructured.SetNestedField(group, worker.(object)["taints"], "spec", "template", "spec", "taints"))
 		groups = append(groups, group)
 	}
 	return groups

@@ -15,6 +15,8 @@ import (
 
 	k8sjson "sigs.k8s.io/json"
 	k8syaml "sigs.k8s.io/yaml"
+
+	"github.com/capa-annotator/capa-annotator/judge/harness"
 )
 
 // object is a resource, as the API server's clients hold one.
@@ -32,24 +34,6 @@ func TestMain(m *testing.M) {
 		log.Fatalf("%v: %s", err, out)
 	}
 	os.Exit(m.Run())
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// need gives a program's path. It skips the test for want of one, except in CI.
-func need(t *testing.T, program string) string {
-	t.Helper()
-	path, err := exec.LookPath(program)
-	if err != nil && os.Getenv("CI") == "" {
-		t.Skipf("%s is not on PATH; see make tools", program)
-	}
-	must(t, err)
-	return path
 }
 
 func await(t *testing.T, what string, done func() bool) {
@@ -80,7 +64,7 @@ func pipe(t *testing.T, manifests string, args ...string) string {
 	cmd.Stdin = strings.NewReader(manifests)
 	out, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); !ok {
-		must(t, err)
+		harness.Must(t, err)
 	} else if bytes.Contains(exit.Stderr, []byte("goroutine ")) {
 		t.Fatalf("%s\non\n%s", exit.Stderr, manifests)
 	}
@@ -96,13 +80,13 @@ func check(t *testing.T, manifests string) []finding {
 func read(t *testing.T, path string) string {
 	t.Helper()
 	data, err := os.ReadFile(path)
-	must(t, err)
+	harness.Must(t, err)
 	return string(data)
 }
 
 func decode[T any](t *testing.T, document string) (value T) {
 	t.Helper()
-	must(t, k8syaml.Unmarshal([]byte(document), &value))
+	harness.Must(t, k8syaml.Unmarshal([]byte(document), &value))
 	return value
 }
 
@@ -112,9 +96,9 @@ func objectsIn(t *testing.T, stream string) (objects []object) {
 	t.Helper()
 	for _, document := range documentMarker.Split(stream, -1) {
 		data, err := k8syaml.YAMLToJSON([]byte(document))
-		must(t, err)
+		harness.Must(t, err)
 		var o object
-		if must(t, k8sjson.UnmarshalCaseSensitivePreserveInts(data, &o)); o != nil {
+		if harness.Must(t, k8sjson.UnmarshalCaseSensitivePreserveInts(data, &o)); o != nil {
 			objects = append(objects, o)
 		}
 	}
@@ -124,7 +108,7 @@ func objectsIn(t *testing.T, stream string) (objects []object) {
 func streamOf(t *testing.T, objects []object) (stream string) {
 	for _, o := range objects {
 		document, err := k8syaml.Marshal(o)
-		must(t, err)
+		harness.Must(t, err)
 		stream += "---\n" + string(document)
 	}
 	return stream

@@ -14,6 +14,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/capa-annotator/capa-annotator/judge/harness"
 )
 
 // reconcile applies the objects, and gives the reason if the webhooks or the topology controller refuse them.
@@ -43,7 +45,7 @@ func (m *management) reconcile(t *testing.T, namespace string, objects []object)
 func (m *management) awaitClass(t *testing.T, key client.ObjectKey) error {
 	var class clusterv1.ClusterClass
 	await(t, "the class", func() bool {
-		must(t, m.Get(t.Context(), key, &class))
+		harness.Must(t, m.Get(t.Context(), key, &class))
 		return len(class.Status.Conditions) > 1
 	})
 	if ready := meta.FindStatusCondition(class.Status.Conditions, "VariablesReady"); ready == nil || ready.Status != "True" {
@@ -56,7 +58,7 @@ func (m *management) awaitTopology(t *testing.T, key client.ObjectKey) (refusal 
 	var cluster clusterv1.Cluster
 	reason, since := "", time.Now()
 	await(t, "the topology of "+key.String(), func() bool {
-		must(t, m.Get(t.Context(), key, &cluster))
+		harness.Must(t, m.Get(t.Context(), key, &cluster))
 		state := meta.FindStatusCondition(cluster.Status.Conditions, "TopologyReconciled")
 		if state == nil || state.ObservedGeneration != cluster.Generation {
 			return false
@@ -93,7 +95,7 @@ func (m *management) installPoolTemplates(t *testing.T) {
 		crd.Spec.Names = apiextensionsv1.CustomResourceDefinitionNames{Kind: kind, Plural: strings.ToLower(kind) + "s"}
 		crd.Spec.Versions = append(crd.Spec.Versions, version)
 		crd.Name, crd.Labels = crd.Spec.Names.Plural+"."+crd.Spec.Group, m.crds[pool].Labels
-		must(t, m.Create(t.Context(), crd))
+		harness.Must(t, m.Create(t.Context(), crd))
 		m.crds[kind] = crd
 		await(t, kind, func() bool { return m.List(t.Context(), m.listOf(kind)) == nil })
 	}
@@ -115,7 +117,7 @@ var generatedKinds = []string{
 func (m *management) generated(t *testing.T, namespace string) (objects []object) {
 	for _, kind := range generatedKinds {
 		list := m.listOf(kind)
-		must(t, m.List(t.Context(), list, client.InNamespace(namespace), client.HasLabels{clusterv1.ClusterTopologyOwnedLabel}))
+		harness.Must(t, m.List(t.Context(), list, client.InNamespace(namespace), client.HasLabels{clusterv1.ClusterTopologyOwnedLabel}))
 		for _, item := range list.Items {
 			unstructured.RemoveNestedField(item.Object, "spec", "topology")
 			plain := unstructured.Unstructured{Object: object{"spec": item.Object["spec"]}}
@@ -179,11 +181,11 @@ func (m *management) awaitGroups(t *testing.T, namespace string, objects []objec
 
 func (m *management) clusterIn(t *testing.T, namespace string) client.Object {
 	clusters := m.listOf("Cluster")
-	must(t, m.List(t.Context(), clusters, client.InNamespace(namespace)))
+	harness.Must(t, m.List(t.Context(), clusters, client.InNamespace(namespace)))
 	return &clusters.Items[0]
 }
 
 // pause is for a Cluster that the controller would retry for ever.
 func (m *management) pause(t *testing.T, cluster client.Object) {
-	must(t, m.Patch(t.Context(), cluster, client.RawPatch("application/merge-patch+json", []byte(`{"spec":{"paused":true}}`))))
+	harness.Must(t, m.Patch(t.Context(), cluster, client.RawPatch("application/merge-patch+json", []byte(`{"spec":{"paused":true}}`))))
 }

@@ -23,6 +23,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
+
+	"github.com/capa-annotator/capa-annotator/judge/harness"
 )
 
 // management is a management cluster on loopback: kube-apiserver and etcd, the
@@ -43,9 +45,9 @@ func startManagement(t *testing.T) *management {
 	klog.SetLogger(logr.Discard())
 	capa, capi := moduleFolder(t, capaModule), moduleFolder(t, capiModule)
 	env := &envtest.Environment{UseExistingCluster: new(false), Scheme: runtime.NewScheme()}
-	env.ControlPlane.Etcd = &envtest.Etcd{Path: need(t, "etcd")}
+	env.ControlPlane.Etcd = &envtest.Etcd{Path: harness.Need(t, "etcd")}
 	server := env.ControlPlane.GetAPIServer()
-	server.Path = need(t, "kube-apiserver")
+	server.Path = harness.Need(t, "kube-apiserver")
 	server.Configure().Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none")
 	env.ControlPlaneStartTimeout = 2 * time.Minute
 	env.WebhookInstallOptions.LocalServingHost = "127.0.0.1"
@@ -54,7 +56,7 @@ func startManagement(t *testing.T) *management {
 		addWebhooks(t, &env.WebhookInstallOptions, config+"/config/webhook/manifests.yaml", i)
 	}
 	restConfig, err := env.Start()
-	must(t, err)
+	harness.Must(t, err)
 	t.Cleanup(func() {
 		// envtest kills a server that is slow to end, which says nothing of what it judged.
 		if err := env.Stop(); err != nil {
@@ -72,19 +74,19 @@ func startManagement(t *testing.T) *management {
 	_, err = envtest.InstallCRDs(restConfig, envtest.CRDInstallOptions{
 		CRDs: slices.Collect(maps.Values(m.crds)), Scheme: runtime.NewScheme(), MaxTime: time.Minute,
 	})
-	must(t, err)
+	harness.Must(t, err)
 	manager, err := ctrl.NewManager(restConfig, managerOptions(t, ctrl.Options{
 		Metrics:       metrics.Options{BindAddress: "0"},
 		WebhookServer: webhook.NewServer(webhook.Options{Host: "127.0.0.1", Port: hooks.LocalServingPort, CertDir: hooks.LocalServingCertDir}),
 	}))
-	must(t, err)
+	harness.Must(t, err)
 	addUpstream(t, manager)
 	stopped := make(chan error, 1)
 	go func() { stopped <- manager.Start(t.Context()) }()
-	t.Cleanup(func() { must(t, <-stopped) })
+	t.Cleanup(func() { harness.Must(t, <-stopped) })
 	await(t, "the webhooks", func() bool { return manager.GetWebhookServer().StartedChecker()(nil) == nil })
 	m.Client, err = client.New(restConfig, client.Options{Scheme: manager.GetScheme(), FieldValidation: "Strict"})
-	must(t, err)
+	harness.Must(t, err)
 	return m
 }
 
@@ -126,7 +128,7 @@ func (m *management) readCRDs(t *testing.T, folder string, hooks envtest.Webhook
 }
 
 func (m *management) namespace(t *testing.T, name string) {
-	must(t, client.IgnoreAlreadyExists(m.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}})))
+	harness.Must(t, client.IgnoreAlreadyExists(m.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}})))
 }
 
 // refusal gives the first reason that one of the objects is not admitted, or the machine that a template would give.

@@ -15,6 +15,8 @@ import (
 	"testing"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/capa-annotator/capa-annotator/judge/harness"
 )
 
 var classes = flag.Int("classes", 120, "how many seeded classes to judge")
@@ -156,7 +158,7 @@ metadata: {name: judge}
 spec: {severity: {placeholder: warning}}
 `
 	config := filepath.Join(c.t.TempDir(), "config.yaml")
-	must(c.t, os.WriteFile(config, []byte(lenient), 0o600))
+	harness.Must(c.t, os.WriteFile(config, []byte(lenient), 0o600))
 	objects := c.ours(c.t, pipe(c.t, stream, "annotate", "--config", config))
 	if len(objects) == 0 {
 		c.t.Fatalf("annotate fails, and check says %v\n%s", check(c.t, stream), stream)

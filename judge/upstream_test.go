@@ -37,6 +37,8 @@ import (
 	"sigs.k8s.io/cluster-api/util/index"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
+
+	"github.com/capa-annotator/capa-annotator/judge/harness"
 )
 
 func managerOptions(t *testing.T, options ctrl.Options) ctrl.Options {
@@ -46,7 +48,7 @@ func managerOptions(t *testing.T, options ctrl.Options) ctrl.Options {
 		bootstrapv1.AddToScheme, bootstrapv1beta1.AddToScheme, kcpv1.AddToScheme, kcpv1beta1.AddToScheme,
 		infrav1.AddToScheme, poolv1.AddToScheme, eksv1.AddToScheme, eksbootstrapv1.AddToScheme, runtimev1.AddToScheme,
 	)
-	must(t, kinds.AddToScheme(options.Scheme))
+	harness.Must(t, kinds.AddToScheme(options.Scheme))
 	options.Client = setup.ManagerClientOptions()
 	options.Controller.SkipNameValidation = new(true) // each test has a manager
 	return options
@@ -54,14 +56,14 @@ func managerOptions(t *testing.T, options ctrl.Options) ctrl.Options {
 
 // addUpstream sets up the webhooks and the topology controllers, with every gate on that a manifest may need.
 func addUpstream(t *testing.T, manager ctrl.Manager) {
-	must(t, feature.MutableGates.Set("ClusterTopology=true,MachineTaintPropagation=true,KubeadmBootstrapFormatIgnition=true"))
-	must(t, capafeature.MutableGates.Set("BootstrapFormatIgnition=true"))
+	harness.Must(t, feature.MutableGates.Set("ClusterTopology=true,MachineTaintPropagation=true,KubeadmBootstrapFormatIgnition=true"))
+	harness.Must(t, capafeature.MutableGates.Set("BootstrapFormatIgnition=true"))
 	latestVersion := func(_ context.Context, kind schema.GroupKind) (string, error) { return kind.Group + "/v1beta2", nil }
 	conversion.SetAPIVersionGetter(latestVersion)
 	kcpconversion.SetAPIVersionGetter(latestVersion)
 
 	ctx, c := t.Context(), manager.GetClient()
-	must(t, index.AddDefaultIndexes(ctx, manager))
+	harness.Must(t, index.AddDefaultIndexes(ctx, manager))
 	// No workload cluster exists, so this connects to none.
 	workloads := clustercache.NewFakeEmptyClusterCache()
 	for _, hook := range []interface{ SetupWebhookWithManager(ctrl.Manager) error }{
@@ -75,10 +77,10 @@ func addUpstream(t *testing.T, manager ctrl.Manager) {
 		&ekshooks.AWSManagedControlPlane{}, &ekshooks.AWSManagedControlPlaneTemplate{},
 		&eksbootstraphooks.EKSConfig{}, &eksbootstraphooks.EKSConfigTemplate{},
 	} {
-		must(t, hook.SetupWebhookWithManager(manager))
+		harness.Must(t, hook.SetupWebhookWithManager(manager))
 	}
 	options := controller.Options{MaxConcurrentReconciles: 4}
-	must(t, (&clusterclass.Reconciler{Client: c}).SetupWithManager(ctx, manager, options))
+	harness.Must(t, (&clusterclass.Reconciler{Client: c}).SetupWithManager(ctx, manager, options))
 	clusters := &topology.Reconciler{Client: c, APIReader: manager.GetAPIReader(), ClusterCache: workloads}
-	must(t, clusters.SetupWithManager(ctx, manager, options))
+	harness.Must(t, clusters.SetupWithManager(ctx, manager, options))
 }

@@ -1,4 +1,4 @@
-// Package harness has what the judges of whole repositories share: the product that they run, and their counts.
+// Package harness has what the judges share: the product and the programs that they run, and their counts.
 package harness
 
 import (
