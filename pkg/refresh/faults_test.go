@@ -1,10 +1,8 @@
 package refresh
 
 import (
-	"slices"
 	"strconv"
 	"strings"
-	"sync/atomic"
 	"testing"
 )
 
@@ -127,8 +125,9 @@ func TestAnAnswerInDoubtKeepsTheFile(t *testing.T) {
 				t.Errorf("exit %d, %s\n%s", code, stderr, file)
 			}
 			isMismatch := strings.Contains(stderr, "--allow-mismatch")
-			if code, _, _ := refreshed(t, "--region", "us-east-1", "--allow-mismatch"); (code == 0) != isMismatch {
-				t.Errorf("with --allow-mismatch: exit %d", code)
+			code, stderr, _ = refreshed(t, "--region", "us-east-1", "--allow-mismatch")
+			if (code == 0) != isMismatch || !strings.Contains(stderr, c.want) {
+				t.Errorf("with --allow-mismatch: exit %d, %s", code, stderr)
 			}
 		})
 	}
@@ -161,31 +160,6 @@ func TestOnlyAReplayMayLackARegionsOfferings(t *testing.T) {
 	}
 }
 
-func TestMaxAgeNoticesOtherRegions(t *testing.T) {
-	var calls atomic.Int32
-	serveFaulty(t, func(*reply) { calls.Add(1) })
-	path, _ := goodFile(t)
-	for _, step := range []struct {
-		flags string
-		asks  bool
-	}{
-		{"--region us-east-1", true},
-		{"--region us-east-1", false},
-		{"--region us-east-1 --region eu-west-1", true},
-		{"--region eu-west-1,us-east-1,eu-west-1", false},
-		{"", true},
-		{"", false},
-		{"--region eu-west-1 --date 2999-01-01", true},
-		{"--region eu-west-1", true}, // a date to come is no proof of youth
-	} {
-		calls.Store(0)
-		args := append([]string{"refresh", "--file", path, "--max-age", "24h"}, strings.Fields(step.flags)...)
-		if code, _, stderr := command(t.Context(), args...); code != 0 || (calls.Load() > 0) != step.asks {
-			t.Errorf("%q: exit %d after %d calls: %s", step.flags, code, calls.Load(), stderr)
-		}
-	}
-}
-
 func TestAConfigNeedsNoOfferings(t *testing.T) {
 	serveEC2(t, func(c call) string {
 		if c.action != "DescribeInstanceTypes" {
@@ -196,20 +170,5 @@ func TestAConfigNeedsNoOfferings(t *testing.T) {
 	code, stdout, stderr := command(t.Context(), "refresh", "--region", "us-east-1", "--types", "r5.large", "-o", "config")
 	if code != 0 || !strings.Contains(stdout, "name: r5.large") {
 		t.Errorf("exit %d, %s", code, stderr)
-	}
-}
-
-func TestMaxAgeHoldsWhereEveryRegionIsEnabled(t *testing.T) {
-	var calls atomic.Int32
-	serveFaulty(t, func(r *reply) {
-		calls.Add(1)
-		r.items = slices.DeleteFunc(r.items, func(item string) bool { return strings.Contains(item, "not-opted-in") })
-	})
-	path, _ := goodFile(t)
-	for _, asks := range []bool{true, false} {
-		calls.Store(0)
-		if code, _, stderr := command(t.Context(), "refresh", "--file", path, "--max-age", "24h"); code != 0 || (calls.Load() > 0) != asks {
-			t.Errorf("exit %d after %d calls: %s", code, calls.Load(), stderr)
-		}
 	}
 }

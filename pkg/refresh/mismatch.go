@@ -13,11 +13,11 @@ import (
 )
 
 // mostNamed is how many types a message names.
-const mostNamed = 3
+const mostNamed = 10
 
-// compareLists holds EC2's lists against each other, since one that ends early looks whole by itself.
+// mismatchesIn holds EC2's lists against each other, since one that ends early looks whole by itself.
 // One region's description of a type serves for all.
-func compareLists(answers []answer, isReplay bool) error {
+func mismatchesIn(answers []answer, isReplay bool) (all []string) {
 	described := map[string]bool{}
 	for _, a := range answers {
 		for _, info := range a.types {
@@ -25,15 +25,14 @@ func compareLists(answers []answer, isReplay bool) error {
 		}
 	}
 	for _, a := range answers {
-		if mismatch := a.mismatch(described, isReplay); mismatch != "" {
-			return fmt.Errorf("region %s: EC2 offered %s", a.region, mismatch)
+		for _, mismatch := range a.mismatches(described, isReplay) {
+			all = append(all, "region "+a.region+": EC2 offered "+mismatch)
 		}
 	}
-	return nil
+	return all
 }
 
-// mismatch is "" if there is none.
-func (a answer) mismatch(described map[string]bool, isReplay bool) string {
+func (a answer) mismatches(described map[string]bool, isReplay bool) (found []string) {
 	// An edge zone may have a type that its region lacks.
 	inOwnZones := slices.DeleteFunc(slices.Clone(a.inZones), func(o types.InstanceTypeOffering) bool {
 		_, kind := catalog.ParseZone(aws.ToString(o.Location))
@@ -49,13 +48,13 @@ func (a answer) mismatch(described map[string]bool, isReplay bool) string {
 		{typesIn(inOwnZones), typesIn(a.inRegion), "in a zone and not in the region"},
 	} {
 		if missing := onlyIn(c.these, c.those); missing != nil {
-			return text.Some(missing, mostNamed) + " " + c.fault
+			found = append(found, text.Some(missing, mostNamed)+" "+c.fault)
 		}
 	}
 	if 2*len(offered) < len(a.types) && !isReplay {
-		return fmt.Sprintf("only %d of the %d types that it described", len(offered), len(a.types))
+		found = append(found, fmt.Sprintf("only %d of the %d types that it described", len(offered), len(a.types)))
 	}
-	return ""
+	return found
 }
 
 func typesIn(offerings []types.InstanceTypeOffering) map[string]bool {

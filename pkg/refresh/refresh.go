@@ -162,6 +162,9 @@ func (o *refreshOptions) fetch(ctx context.Context, stderr io.Writer) (*catalog.
 	if err != nil {
 		return nil, err
 	}
+	for _, mismatch := range s.mismatches {
+		_, _ = fmt.Fprintln(stderr, "warning:", text.Plain(mismatch))
+	}
 	source := "the EC2 API"
 	if client.Options().BaseEndpoint != nil {
 		source = "the EC2 API at a custom endpoint"

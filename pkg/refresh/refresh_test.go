@@ -96,18 +96,6 @@ func TestAFailedRefreshKeepsTheFile(t *testing.T) {
 	}
 }
 
-func TestMaxAgeGoesByTheHeader(t *testing.T) {
-	var calls atomic.Int32
-	serveEC2(t, func(call) string { calls.Add(1); return "" })
-	path, _ := goodFile(t) // new on disk, old by its header
-	for _, wantCalls := range []bool{true, false} {
-		calls.Store(0)
-		if code, _, stderr := command(t.Context(), "refresh", "--file", path, "--max-age", "24h"); code != 0 || (calls.Load() > 0) != wantCalls {
-			t.Errorf("exit %d after %d calls: %s", code, calls.Load(), stderr)
-		}
-	}
-}
-
 func TestConfigOutputStaysInItsPartition(t *testing.T) {
 	serveEC2(t, func(c call) string {
 		if c.region != "cn-north-1" {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -32,6 +33,8 @@ type survey struct {
 	leniency  leniency
 	// progress is called as each region is done.
 	progress func(done, total int)
+	// mismatches says where EC2's lists disagreed.
+	mismatches []string
 }
 
 // snapshot surveys the given regions, or else every enabled one. One failure
@@ -54,10 +57,12 @@ func (s *survey) snapshot(ctx context.Context, regions []string) (*catalog.Snaps
 	if err != nil {
 		return nil, err
 	}
-	if !s.typesOnly && !s.leniency.allowsMismatch {
-		if err := compareLists(answers, s.leniency.isReplay); err != nil {
-			return nil, fmt.Errorf("%w, so a list may not be whole; try again later, or use --allow-mismatch", err)
-		}
+	if !s.typesOnly {
+		s.mismatches = mismatchesIn(answers, s.leniency.isReplay)
+	}
+	if s.mismatches != nil && !s.leniency.allowsMismatch {
+		const format = "%s; so a list may not be whole: try again later, or use --allow-mismatch"
+		return nil, fmt.Errorf(format, strings.Join(s.mismatches, "; "))
 	}
 	for _, a := range answers {
 		a.addTo(snapshot)
