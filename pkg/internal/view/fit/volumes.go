@@ -18,8 +18,7 @@ func (g *given) readVolumes(w *workload) error {
 	}
 	for _, volume := range w.at.Get("volumes").Items() {
 		if template := volume.Get("ephemeral", "volumeClaimTemplate"); template.Exists() {
-			name := volume.Get("name").Text()
-			err = cmp.Or(err, g.readClaimOrTemplate(w, w.resource.Name+"-"+name, name, template))
+			err = cmp.Or(err, g.readEphemeralClaim(w, volume.Get("name").Text(), template))
 		}
 		if name := volume.Get("persistentVolumeClaim", "claimName").Text(); name != "" {
 			err = cmp.Or(err, g.readClaim(w, name))
@@ -31,16 +30,28 @@ func (g *given) readVolumes(w *workload) error {
 	return err
 }
 
+// readEphemeralClaim knows the claim's name only for a Pod, since it is made from the pod's.
+func (g *given) readEphemeralClaim(w *workload, name string, template manifest.Field) error {
+	if !w.resource.Is("", "Pod") {
+		return g.readNewClaim(w, name, template)
+	}
+	return g.readClaimOrTemplate(w, w.resource.Name+"-"+name, name, template)
+}
+
 // readReplicasClaim goes by a StatefulSet's last pod, which is the one that a scale-up adds.
 func (g *given) readReplicasClaim(w *workload, template manifest.Field) error {
 	name := template.Get("metadata", "name").Text()
 	claimOf := func(ordinal int) string { return fmt.Sprintf("%s-%s-%d", name, w.resource.Name, ordinal) }
 	first, _ := w.resource.Get("spec", "ordinals", "start").Int()
 	replicas, _ := w.resource.Get("spec", "replicas").Int()
-	if replicas > 1 && g.hasClaim(w, claimOf(first)) {
-		w.cannotSee("the volumes of all but its last pod")
+	last := first + max(replicas, 1) - 1
+	for ordinal := first; ordinal < min(last, first+len(g.objects)); ordinal++ { // there are no more claims than that
+		if g.hasClaim(w, claimOf(ordinal)) {
+			w.cannotSee("the volumes of all but its last pod")
+			break
+		}
 	}
-	return g.readClaimOrTemplate(w, claimOf(first+max(replicas, 1)-1), name, template)
+	return g.readClaimOrTemplate(w, claimOf(last), name, template)
 }
 
 // readClaimOrTemplate takes the claim that was made from a template, if that was given.
@@ -66,12 +77,12 @@ func (g *given) hasClaim(w *workload, name string) bool {
 func (g *given) readClaim(w *workload, name string) error {
 	claim := g.object("PersistentVolumeClaim", w.resource.Namespace, name)
 	volume := g.object("volume of", w.resource.Namespace, name)
-	if claim != nil && volume == nil {
-		bound := claim.Get("spec", "volumeName").Text()
-		if bound == "" {
+	if claim != nil {
+		if bound := claim.Get("spec", "volumeName").Text(); bound != "" {
+			volume = g.object("PersistentVolume", "", bound)
+		} else if volume == nil {
 			return g.readNewClaim(w, name, claim.Root())
 		}
-		volume = g.object("PersistentVolume", "", bound)
 	}
 	if volume == nil {
 		w.cannotSeeVolume()

@@ -99,21 +99,25 @@ func TestAClaimThatWasMadeFromATemplateIsUsed(t *testing.T) {
 		const templates = "volumeClaimTemplates: [{metadata: {name: data}, spec: {storageClassName: s}}]"
 		return resource("apps/v1", "StatefulSet", "name: db", "spec: {"+settings+templates+", template: {spec: {"+idle+"}}}")
 	}
-	ephemeral := resource("v1", "Pod", "name: p", "spec: {"+idle+", volumes: [{name: e, ephemeral: {volumeClaimTemplate: {spec: {storageClassName: s}}}}]}")
+	const scratch = "volumes: [{name: e, ephemeral: {volumeClaimTemplate: {spec: {storageClassName: s}}}}]"
+	ephemeral := resource("v1", "Pod", "name: p", "spec: {"+idle+", "+scratch+"}")
+	boundClaim := resource("v1", "PersistentVolumeClaim", "name: data-db-0", "spec: {volumeName: other}")
 	byAnnotation := resource("v1", "PersistentVolume", "name: old, annotations: {volume.beta.kubernetes.io/storage-class: s}", "spec: {}")
 	for name, c := range map[string]struct {
 		given string
 		want  fit.Verdict
 	}{
-		"a bound one":            {set("") + byHand + in("data-db-0", "us-east-1a"), fit.Yes},
-		"in another zone":        {set("") + onDemand + in("data-db-0", "us-east-1c"), fit.No},
-		"the next pod has none":  {set("replicas: 2, ") + byHand + in("data-db-0", "us-east-1a"), fit.No},
-		"ordinals from 5":        {set("replicas: 2, ordinals: {start: 5}, ") + byHand + in("data-db-6", "us-east-1a"), fit.Yes},
-		"a released one":         {set("") + byHand + volumeOf("data-db-0", "topology.kubernetes.io/zone", "us-east-1a", "Released"), fit.No},
-		"one on a host":          {set("") + onDemand + volumeOf("data-db-0", "kubernetes.io/hostname", "a", "Bound"), fit.No},
-		"a class by annotation":  {set("") + byHand + byAnnotation, fit.Yes},
-		"an ephemeral one":       {ephemeral + onDemand + in("p-e", "us-east-1b"), fit.No},
-		"that is yet to be made": {ephemeral + onDemand, fit.Yes},
+		"a bound one":                {set("") + byHand + in("data-db-0", "us-east-1a"), fit.Yes},
+		"in another zone":            {set("") + onDemand + in("data-db-0", "us-east-1c"), fit.No},
+		"the next pod has none":      {set("replicas: 2, ") + byHand + in("data-db-0", "us-east-1a"), fit.No},
+		"ordinals from 5":            {set("replicas: 2, ordinals: {start: 5}, ") + byHand + in("data-db-6", "us-east-1a"), fit.Yes},
+		"a released one":             {set("") + byHand + volumeOf("data-db-0", "topology.kubernetes.io/zone", "us-east-1a", "Released"), fit.No},
+		"one on a host":              {set("") + onDemand + volumeOf("data-db-0", "kubernetes.io/hostname", "a", "Bound"), fit.No},
+		"a class by annotation":      {set("") + byHand + byAnnotation, fit.Yes},
+		"an ephemeral one":           {ephemeral + onDemand + in("p-e", "us-east-1b"), fit.No},
+		"whose pod has another name": {strings.Replace(set(""), "template: {spec: {", "template: {spec: {"+scratch+", ", 1) + onDemand + in("db-e", "us-east-1b"), fit.Yes},
+		"the claim's own word wins":  {set("") + onDemand + boundClaim + in("other", "us-east-1a") + in("data-db-0", "us-east-1c"), fit.Yes},
+		"that is yet to be made":     {ephemeral + onDemand, fit.Yes},
 	} {
 		if got := verdictOn(t, c.given, m5(sized+", "+capacity+inZoneA).String(), asIs); got != c.want {
 			t.Errorf("%s: got %s", name, got)
