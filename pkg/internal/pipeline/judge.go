@@ -77,9 +77,10 @@ func (j judge) group(s *subject, g *fleet.Group) (v verdict) {
 	grader := j.graderOf(u).about(g.Declared)
 	grader.isAnnotated = j.annotated[g.Declared.Target.Resource.InFile()]
 	var rolls []finding.Finding
-	if !j.plansTags(u, g.Declared) {
+	if !j.plansTags(u) || u.leavesToFunction(g.Declared) {
 		rolls = rollsByChange(g, grader)
-	} else if pool := rollingPoolOf(g.Declared, grader); pool != nil {
+	}
+	if pool := rollingPoolOf(g.Declared, grader); pool != nil && j.plansTags(u) {
 		v.rolling = []*rollingPool{pool}
 	}
 	if annotation.Skipped(g.Declared) {

@@ -60,6 +60,7 @@ func (p *plan) findLacks(sites []*site) {
 		if annotation.Skipped(g.Declared) {
 			return change{unit: u, edits: of[u.Source].keeping(u, g)}
 		}
+		of[u.Source].noteDeployedTags(g.Declared)
 		return p.changeOf(u, g)
 	}))
 	for _, s := range sites {

@@ -57,10 +57,22 @@ func rollsByChange(g *fleet.Group, grader grader) []finding.Finding {
 	return nil
 }
 
-// plansTags reports whether the plan decides a group's tags. They then change with the files and the
-// patches below, whatever the group's own change is, and even if it is skipped.
-func (job Job) plansTags(u *unit, d *declared.Group) bool {
-	return u.isRoot() && (job.Mode == Annotate || job.Mode == CheckStale) && !u.leavesToFunction(d)
+// plansTags reports whether the plan has a say in a unit's tags. They then change with the files and the
+// patches below, whatever a group's own change is, and even if it is skipped.
+func (job Job) plansTags(u *unit) bool {
+	return u.isRoot() && (job.Mode == Annotate || job.Mode == CheckStale)
+}
+
+// noteDeployedTags lets a draft's managed pool keep a tag that only its present patch gives it.
+func (s *site) noteDeployedTags(d *declared.Group) {
+	if d.Manager != declared.EKS || !d.ReadsTags() || d.Pool.Resource == nil {
+		return
+	}
+	deployed := tagsOf(d.Pool)
+	deployed.Resource = s.resourcesBefore()[identityOf(d.Pool.Resource.Unfilled())]
+	if deployed.Resource != nil {
+		d.Pool.DeployedTags = deployed.Field().TextMap()
+	}
 }
 
 // tellOfRolls compares what a root deploys now with what it would, once the writes are stored.

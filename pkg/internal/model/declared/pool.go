@@ -14,6 +14,8 @@ type Pool struct {
 	Place finding.Place
 	// RollsOnTags says that a change of tags replaces the nodes.
 	RollsOnTags bool
+	// DeployedTags is set for a draft, which lacks the generated patch that may give it some.
+	DeployedTags map[string]string
 }
 
 // Status is what CAPA has told the autoscaler, in the status of a group's AWS resource.

@@ -101,6 +101,11 @@ func inheritedTags(g *declared.Group) map[string]declared.Value {
 	return g.Cluster.Network.Tags
 }
 
+func hasSizeTags(g *declared.Group) bool {
+	tags := Change{}.tagsAfter(g)
+	return tags[resourceTag+string(corev1.ResourceCPU)] != "" && tags[resourceTag+string(corev1.ResourceMemory)] != ""
+}
+
 // ClusterTags gives those that a pool has unless it sets them itself.
 func ClusterTags(g *declared.Group) map[string]string { return textsOf(inheritedTags(g)) }
 

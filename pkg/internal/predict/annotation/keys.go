@@ -79,8 +79,8 @@ func shortName(key string) string { return key[strings.IndexByte(key, '/')+1:] }
 // NeedsVerdict reports whether the autoscaler depends on figures of the group that are ours, or that nobody has written.
 func NeedsVerdict(g *declared.Group, o Options) bool {
 	hasOurTags := g.InfrastructureAnnotations[managedKey].Text != ""
-	if g.ReadsTags() && (o.TagDialect || hasOurTags) {
-		return true // its bounds are the AWS pool's
+	if g.ReadsTags() && (hasOurTags || o.TagDialect && g.Scaling.PoolFromZero() && !hasSizeTags(g)) {
+		return true
 	}
 	if !g.TakesAnnotations() || !g.Scaling.Autoscaled() {
 		return false

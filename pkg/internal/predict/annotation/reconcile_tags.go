@@ -105,8 +105,6 @@ func (r *tagReconciler) reconcile(t tag, existing declared.Value) {
 		if isOurs {
 			r.own(t.Key, existing.Text)
 		}
-	case isOurs && !takesOver && r.clusterSupplies(t):
-		r.remove(t.Key) // a first run would not have written it
 	case isOurs, takesOver:
 		if t.needed || r.clusterContradicts(t) {
 			r.set(t)
@@ -121,11 +119,6 @@ func (r *tagReconciler) reconcile(t tag, existing declared.Value) {
 		r.report(kind, existing.Place, "the tag's value %q %s; write %s: %q",
 			existing.Text, cmp.Or(tagFault(t.Key, existing.Text), "contradicts the node"), t.Key, t.Text)
 	}
-}
-
-func (r *tagReconciler) clusterSupplies(t tag) bool {
-	inherited, exists := inheritedTags(r.group)[t.Key]
-	return exists && inherited.Text == t.Text
 }
 
 // clusterContradicts reports whether the pool would inherit a wrong tag if it had none of its own.

@@ -106,7 +106,7 @@ func TestTagsAreOwnedAsAnnotationsAre(t *testing.T) {
 		"nor above":                 {nil, all(tagged("resources/cpu=2001m")), nodeWith(twoCores), "resources/cpu=2001m", tagDiffers},
 		"a count has no range":      {nil, all(tagged("resources/pods=28")), nodeWith(imagePods(29)), "resources/pods=28", tagDiffers},
 		"the cluster's is theirs":   {nil, all(clusterTagged("label/a=1")), two, "", tagDiffers},
-		"ours gives way to it":      {one, all(clusterTagged("label/a=1")), one, "", ""},
+		"ours stays above it":       {one, all(clusterTagged("label/a=1")), one, "label/a=1*", ""},
 		"the pool's is above it":    {nil, all(clusterTagged("label/a=1"), tagged("label/a=2")), two, "label/a=2", ""},
 		"a later release's record":  {nil, all(laterRecord), one, " record", missing},
 		"a class's template":        {nil, all(sharedTemplate), one, "", missing},

@@ -33,10 +33,14 @@ func (r *tagReconciler) reconcileLookup(label string, n *node.Node) {
 	isSkipped := r.skips.hasTag(key)
 	mayRemove := !isSkipped && (r.isOurs(key) || r.writes && r.options.Existing == Replace)
 	remaining := r.existing
-	if mayRemove && effectIn(r.group.Pool.Tags) == hidesPool {
+	switch {
+	case r.keepsDeployed(label, n):
+		r.set(tag{Entry: Entry{Key: key, Text: r.group.Pool.DeployedTags[key]}})
+		return
+	case mayRemove && effectIn(r.group.Pool.Tags) == hidesPool:
 		r.remove(key)
 		remaining = inheritedTags(r.group) // the cluster's then shows through
-	} else if r.isOurs(key) {
+	case r.isOurs(key):
 		r.own(key, r.existing[key].Text)
 	}
 	named, left := strings.TrimSuffix(label, "-name"), remaining[key]
@@ -49,6 +53,16 @@ func (r *tagReconciler) reconcileLookup(label string, n *node.Node) {
 	case r.lacksLabel(n, label) && !manifest.IsPlaceholder(left.Text):
 		r.report(finding.ASGTagMissing, r.group.Pool.Place, labelWouldHidePool, label)
 	}
+}
+
+// keepsDeployed reports whether a generated patch has given the pool a tag that would stay if it stood in a file.
+func (r *tagReconciler) keepsDeployed(label string, n *node.Node) bool {
+	key := labelTag + label
+	deployed, isDeployed := r.group.Pool.DeployedTags[key]
+	_, isSet := r.group.Pool.Tags[key]
+	onNode, _ := n.Label(label)
+	isSound := isDeployed && deployed == onNode && effectOnLookup(deployed, r.lookup[label]) != hidesPool
+	return isSound && r.writes && (!isSet || r.isOurs(key))
 }
 
 // lacksLabel reports whether the node has a value for one of the two labels that EKS does not supply.
