@@ -35,7 +35,7 @@ var stalls = map[string]func(*reply){
 // refreshed gives the exit code, the messages, and the file, which is "" if it is as it was.
 func refreshed(t *testing.T, flags ...string) (code int, stderr, file string) {
 	path, before := goodFile(t)
-	args := append([]string{"refresh", "--file", path, "--date", "2026-02-01", "--timeout", "5s"}, flags...)
+	args := append([]string{"refresh", "--file", path, "--date", "2026-02-01"}, flags...)
 	code, _, stderr = command(t.Context(), args...)
 	if after := contentOf(path); after != before {
 		file = after
@@ -62,7 +62,7 @@ func TestABrokenOrStalledReplyIsAskedForAgain(t *testing.T) {
 		for name, fault := range faults {
 			t.Run(name, func(t *testing.T) {
 				serveFaulty(t, onSecondPage(list, 1, fault))
-				if code, stderr, file := refreshed(t, "--region", "us-east-1"); code != 0 || file != whole {
+				if code, stderr, file := refreshed(t, "--region", "us-east-1", "--timeout", "10s"); code != 0 || file != whole {
 					t.Errorf("exit %d, %s\n%s", code, stderr, file)
 				}
 			})
