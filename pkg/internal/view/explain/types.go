@@ -104,27 +104,29 @@ func (f TypeFilter) selects(t *catalog.InstanceType) bool {
 		t.VCPUs >= f.MinVCPUs && t.MemoryMiB/1024 >= f.MinGiB
 }
 
-// Write lays the list out for people.
+// Write lays the list out for people. It has a column of sources only if some type is inferred.
 func (l TypeList) Write(page *text.Page) {
+	header := []string{"TYPE", "VCPUS", "MEMORY", "ARCH", "EKS PODS", "HYPERVISOR", "ACCELERATORS"}
 	var rows [][]string
+	var footnotes []string
 	for _, t := range l.Types {
-		rows = append(rows, typeRow(t))
+		rows = append(rows, typeRow(t.InstanceType))
+	}
+	if first := slices.IndexFunc(l.Types, func(t Type) bool { return t.InferredFrom != "" }); first >= 0 {
+		header = append(header, "SOURCE")
+		for i, t := range l.Types {
+			rows[i] = append(rows[i], t.source())
+		}
+		footnotes = append(footnotes, "inferred: from the type's name and "+l.Types[first].InferredFrom)
+	}
+	if l.WithoutOfferings > 0 {
+		footnotes = append(footnotes, "left out: "+text.Count(l.WithoutOfferings, "type")+" of which the snapshot has no offerings")
 	}
 	if rows == nil {
 		page.Heading("No instance type passes the filters.")
 	}
-	page.Table([]string{"TYPE", "VCPUS", "MEMORY", "ARCH", "EKS PODS", "HYPERVISOR", "ACCELERATORS", "SOURCE"}, rows)
-	page.Lines(l.footnotes())
-}
-
-func (l TypeList) footnotes() (lines []string) {
-	if i := slices.IndexFunc(l.Types, func(t Type) bool { return t.InferredFrom != "" }); i >= 0 {
-		lines = append(lines, "inferred: from the type's name and "+l.Types[i].InferredFrom)
-	}
-	if l.WithoutOfferings > 0 {
-		lines = append(lines, "left out: "+text.Count(l.WithoutOfferings, "type")+" of which the snapshot has no offerings")
-	}
-	return lines
+	page.Table(header, rows)
+	page.Lines(footnotes)
 }
 
 func (t Type) source() string {
@@ -139,14 +141,14 @@ func (t Type) source() string {
 	return "snapshot"
 }
 
-func typeRow(t Type) []string {
+func typeRow(t *catalog.InstanceType) []string {
 	accelerators, pods := "", ""
-	if count := catalog.Accelerators(t.InstanceType); count > 0 {
+	if count := catalog.Accelerators(t); count > 0 {
 		accelerators = strings.TrimSpace(fmt.Sprintf("%d %s %s", count, t.Accelerator, t.AcceleratorModel))
 	}
-	if n, ok := node.AddressPods(t.InstanceType); ok {
+	if n, ok := node.AddressPods(t); ok {
 		pods = strconv.FormatInt(n, 10)
 	}
 	memory := node.Mebibytes(int64(t.MemoryMiB))
-	return []string{t.Name, strconv.Itoa(t.VCPUs), memory, t.Architecture, pods, t.Hypervisor, accelerators, t.source()}
+	return []string{t.Name, strconv.Itoa(t.VCPUs), memory, t.Architecture, pods, t.Hypervisor, accelerators}
 }

@@ -68,10 +68,10 @@ func TestTypesAreFilteredAndSortedBySizeWithinAFamily(t *testing.T) {
 func TestATypesRowLeavesOutWhatIsNotKnown(t *testing.T) {
 	list, _ := typesOf(t, explain.TypeFilter{Patterns: []string{"g5", "m5"}})
 	wantPage(t, list, `
-| TYPE | VCPUS | MEMORY | ARCH | EKS PODS | HYPERVISOR | ACCELERATORS | SOURCE |
-| g5.xlarge | 4 | 16384Mi | amd64 | 58 | nitro | 1 nvidia.com/gpu A10G | snapshot |
-| m5.large | 2 | 8192Mi | amd64 | 29 | nitro |  | snapshot |
-| m5.12xlarge | 48 | 196608Mi | amd64 |  |  |  | snapshot |
+| TYPE | VCPUS | MEMORY | ARCH | EKS PODS | HYPERVISOR | ACCELERATORS |
+| g5.xlarge | 4 | 16384Mi | amd64 | 58 | nitro | 1 nvidia.com/gpu A10G |
+| m5.large | 2 | 8192Mi | amd64 | 29 | nitro |  |
+| m5.12xlarge | 48 | 196608Mi | amd64 |  |  |  |
 `)
 }
 
