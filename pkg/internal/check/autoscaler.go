@@ -43,14 +43,6 @@ func bounds(p *pass, g *fleet.Group) {
 	}
 }
 
-func replicasWithBounds(p *pass, g *fleet.Group) {
-	s := g.Declared.Scaling
-	// Admission has no such rule for a pool.
-	if g.Declared.Worker && g.Declared.Kind == "MachineDeployment" && s.Replicas.Text != "" && s.Min.Or(s.Max).Text != "" {
-		p.report(s.Replicas.Place, "Cluster API rejects a worker with both replicas and a min or max size; remove replicas")
-	}
-}
-
 func misplaced(p *pass, g *fleet.Group) {
 	find := func(annotations map[string]declared.Value, where string) {
 		for _, key := range slices.Sorted(maps.Keys(annotations)) {
@@ -77,12 +69,6 @@ func gpuLabel(p *pass, g *fleet.Group) {
 		"or one is removed before its driver is up; add it to the labels that the node starts with"
 	if _, ok := g.Node.Label(acceleratorLabel); !ok {
 		p.report(g.Declared.Place, format, acceleratorLabel)
-	}
-}
-
-func replicasInGit(p *pass, g *fleet.Group) {
-	if s := g.Declared.Scaling; !g.Declared.Worker && s.Autoscaled() && s.Replicas.Text != "" && !g.Declared.Live {
-		p.report(s.Replicas.Place, "each sync will undo the autoscaler's choice of replicas; remove the field")
 	}
 }
 

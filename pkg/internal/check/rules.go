@@ -109,6 +109,10 @@ var rules = []rule{
 		group: forbiddenLabels,
 	},
 	{
+		Kind:  kind("version-skew", finding.Error, "The workers' version is too far from the control plane's."),
+		group: versionSkew,
+	},
+	{
 		Kind:  kind("bounds-invalid", finding.Error, "The autoscaler cannot use the group's min or max size."),
 		group: bounds,
 	},
@@ -131,6 +135,10 @@ var rules = []rule{
 	{
 		Kind:  kind("replicas-in-git", finding.Info, "GitOps and the autoscaler will fight over replicas."),
 		group: replicasInGit,
+	},
+	{
+		Kind:  kind("replicas-reset", finding.Warning, "CAPA will undo each scale-up by the autoscaler's aws provider."),
+		group: replicasReset,
 	},
 	{
 		Kind:  kind("zone-unpinned", finding.Info, "A pod with an EBS volume cannot wake the group."),

@@ -18,6 +18,9 @@ type Cluster struct {
 	Sources []*manifest.Resource
 	// ControlPlaneKind is empty if the input does not tell.
 	ControlPlaneKind string
+	// Version is the control plane's version of Kubernetes, and HasTopology says that a class manages it.
+	Version     Value
+	HasTopology bool
 
 	// Problem says why Resource or Network, though in the input, cannot be used.
 	Problem  *finding.Finding

@@ -59,7 +59,9 @@ type Group struct {
 	TemplateAnnotations map[string]Value
 	// InfrastructureAnnotations are those of the AWS resource that the group refers to.
 	InfrastructureAnnotations map[string]Value
-	Scaling                   Scaling
+	// BootstrapAnnotations are those of its bootstrap config.
+	BootstrapAnnotations map[string]Value
+	Scaling              Scaling
 	// Pool is nil unless an AWSMachinePool or an AWSManagedMachinePool was read.
 	Pool   *Pool
 	Status Status

@@ -43,6 +43,9 @@ func (b *builder) readBootstrap(ref bundle.Ref) {
 func (b *builder) readBootstrapConfig(ref bundle.Ref) {
 	read := bootstrapReader(b.Bootstrap.Text)
 	config, problem := b.resolve(ref)
+	if config != nil {
+		b.BootstrapAnnotations = annotationsOf(config.Get("metadata"))
+	}
 	if config != nil && b.Machine.Image.Custom() {
 		b.readSignsOfWindows(config.Spec())
 	}

@@ -37,10 +37,9 @@ func (r *Reader) readCluster(resource *manifest.Resource) *declared.Cluster {
 	c := &declared.Cluster{Name: resource.Name, Namespace: resource.Namespace, Resource: &resource.Resource}
 	c.Sources = []*manifest.Resource{resource}
 	c.ControlPlaneKind = resource.Get("spec", "controlPlaneRef", "kind").Text()
-	for _, ref := range []bundle.Ref{
-		bundle.RefAt(resource.Get("spec", "controlPlaneRef"), controlPlaneGroup),
-		bundle.RefAt(resource.Get("spec", "infrastructureRef"), InfrastructureGroup),
-	} {
+	controlPlane := bundle.RefAt(resource.Get("spec", "controlPlaneRef"), controlPlaneGroup)
+	c.Version = r.versionOf(controlPlane)
+	for _, ref := range []bundle.Ref{controlPlane, bundle.RefAt(resource.Get("spec", "infrastructureRef"), InfrastructureGroup)} {
 		if c.Network == nil && hasNetwork(ref.Group, ref.Kind) {
 			found, problem := r.bundle.Resolve(ref)
 			c.Problem = fatal(problem)
@@ -52,6 +51,8 @@ func (r *Reader) readCluster(resource *manifest.Resource) *declared.Cluster {
 	}
 	infrastructure := resource.Get("spec", "infrastructureRef", "kind").Text()
 	if t := r.topologies.Of(resource); t != nil {
+		c.Version = valueOf(t.Version())
+		c.HasTopology = true
 		c.ControlPlaneKind = cmp.Or(c.ControlPlaneKind, strings.TrimSuffix(t.ControlPlane().Ref().Kind, "Template"))
 		infrastructure = cmp.Or(infrastructure, t.Infrastructure().Ref().Kind)
 		if t.Class() != nil {
@@ -64,6 +65,18 @@ func (r *Reader) readCluster(resource *manifest.Resource) *declared.Cluster {
 	c.OtherProvider = infrastructure != "" && !strings.HasPrefix(infrastructure, "AWS") &&
 		!strings.HasPrefix(infrastructure, "ROSA")
 	return c
+}
+
+// versionOf is empty for ROSA, whose versions are OpenShift's.
+func (r *Reader) versionOf(controlPlane bundle.Ref) declared.Value {
+	if controlPlane.Kind == "" || controlPlane.Kind == "ROSAControlPlane" {
+		return declared.Value{}
+	}
+	found, _ := r.bundle.Resolve(controlPlane)
+	if found == nil {
+		return declared.Value{}
+	}
+	return valueOf(found.Get("spec", "version"))
 }
 
 // readTopologyNetwork patches the cluster's own templates, since a failure there blocks every worker.
