@@ -36,26 +36,6 @@ func TestBoundsAreWhatTheAutoscalerParses(t *testing.T) {
 	}.run(t, "bounds-invalid")
 }
 
-func TestAWorkerHasReplicasOrBounds(t *testing.T) {
-	const bounded = "metadata: {annotations: {" + maxSize + ": '3'}}"
-	plain := fromZero(m5(""), "")
-	plain.Spec = "replicas: 1"
-	cases{
-		"replicas":  {topology("replicas: 1", ""), ""},
-		"bounds":    {topology(bounded, ""), ""},
-		"both":      {topology("replicas: 1, "+bounded, ""), "error replicas"},
-		"a pool":    {with(topology("replicas: 1, "+bounded, ""), "machineDeployments", "machinePools"), ""},
-		"no worker": {plain, ""},
-	}.run(t, "replicas-with-bounds")
-	cases{
-		"both":      {plain, "info replicas"},
-		"bounds":    {fromZero(m5(""), ""), ""},
-		"replicas":  {annotated(plain, ""), ""},
-		"in a dump": {with(plain, "annotations:", "uid: a, annotations:"), ""},
-		"a worker":  {topology("replicas: 1, "+bounded, ""), ""},
-	}.run(t, "replicas-in-git")
-}
-
 func TestAnAnnotationStandsWhereItIsRead(t *testing.T) {
 	const managedBy = "cluster.x-k8s.io/replicas-managed-by: a"
 	inTemplate := func(g group, annotations string) text {

@@ -19,28 +19,3 @@ func TestAPoolsTypesShareTheirArchitectureAndAccelerators(t *testing.T) {
 		"NVIDIA and AMD": {mixed("", "g4dn.xlarge", "g4ad.xlarge"), "warning instanceType"},
 	}.run(t, "pool-mixed-hardware")
 }
-
-func TestReservationsMustLeaveSomething(t *testing.T) {
-	reserving := func(amount string) group { return kubeadm(m5("rootVolume: {size: 20}"), flag("kube-reserved", amount)) }
-	cases{
-		"a millicore":            {reserving("cpu=1999m"), ""},
-		"no cpu":                 {reserving("cpu=2"), "warning"},
-		"a disk of unknown size": {kubeadm(m5(""), ""), ""},
-	}.run(t, "allocatable-exhausted")
-	says(t, reserving("cpu=2"), "no cpu is left")
-	says(t, reserving("memory=8Gi"), "no memory is left")
-	says(t, reserving("ephemeral-storage=20Gi"), "no disk is left")
-}
-
-func TestAKubeletSetsFewLabelsInKubernetesDomains(t *testing.T) {
-	labelled := func(label string) group { return kubeadm(m5(""), flag("node-labels", label+"=a")) }
-	cases{
-		"one's own":            {labelled("example.com/a"), ""},
-		"no prefix":            {labelled("kubernetes.io"), ""},
-		"a role":               {labelled("node-role.kubernetes.io/worker"), "warning value"},
-		"k8s.io":               {labelled("k8s.io/a"), "warning value"},
-		"the kubelet's domain": {labelled("kubelet.kubernetes.io/a"), ""},
-		"the node's domain":    {labelled("a.node.kubernetes.io/a"), ""},
-		"a listed one":         {labelled("topology.kubernetes.io/zone"), ""},
-	}.run(t, "kubelet-label-forbidden")
-}

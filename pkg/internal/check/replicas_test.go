@@ -2,6 +2,26 @@ package check_test
 
 import "testing"
 
+func TestAWorkerHasReplicasOrBounds(t *testing.T) {
+	const bounded = "metadata: {annotations: {" + maxSize + ": '3'}}"
+	plain := fromZero(m5(""), "")
+	plain.Spec = "replicas: 1"
+	cases{
+		"replicas":  {topology("replicas: 1", ""), ""},
+		"bounds":    {topology(bounded, ""), ""},
+		"both":      {topology("replicas: 1, "+bounded, ""), "error replicas"},
+		"a pool":    {with(topology("replicas: 1, "+bounded, ""), "machineDeployments", "machinePools"), ""},
+		"no worker": {plain, ""},
+	}.run(t, "replicas-with-bounds")
+	cases{
+		"both":      {plain, "info replicas"},
+		"bounds":    {fromZero(m5(""), ""), ""},
+		"replicas":  {annotated(plain, ""), ""},
+		"in a dump": {with(plain, "annotations:", "uid: a, annotations:"), ""},
+		"a worker":  {topology("replicas: 1, "+bounded, ""), ""},
+	}.run(t, "replicas-in-git")
+}
+
 func TestAPoolThatIsTaggedForTheAWSProviderMustLeaveItsReplicasToIt(t *testing.T) {
 	const enabled = "additionalTags: {k8s.io/cluster-autoscaler/enabled: 'true'}"
 	pool := func(spec, annotations string) group {

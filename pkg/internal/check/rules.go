@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"github.com/capa-annotator/capa-annotator/pkg/internal/check/kubelet"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
 )
 
@@ -101,13 +102,14 @@ var rules = []rule{
 		group: mixedHardware,
 	},
 	{
-		Kind:  kind("allocatable-exhausted", finding.Warning, "The reservations leave nothing for pods."),
+		Kind:  kind("allocatable-exhausted", finding.Error, "The reservations leave nothing for pods, or are more than the node has."),
 		group: nothingLeft,
 	},
 	{
-		Kind:  kind("kubelet-label-forbidden", finding.Warning, "The kubelet may not set this label itself."),
+		Kind:  kind("kubelet-label-forbidden", finding.Error, "The kubelet may not set this label itself."),
 		group: forbiddenLabels,
 	},
+	{Kind: kubelet.Refused, group: kubeletRefused},
 	{
 		Kind:  kind("version-skew", finding.Error, "The workers' version is too far from the control plane's."),
 		group: versionSkew,

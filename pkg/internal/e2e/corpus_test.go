@@ -64,8 +64,11 @@ func TestPublicClassesYieldTheTypeThatTheirVariablesSelect(t *testing.T) {
 	}
 }
 
-// refused has the one fault of each public manifest that upstream refuses; the tests in judge/ confirm them.
-var refused = map[string]string{"caren-aws-cluster.yaml": "(spec.topology.class)", "rke2-aws.yaml": "Ref.apiGroup)"}
+// refused has the one fault of each public manifest that upstream refuses. The tests in judge/ confirm those of admission.
+var refused = map[string]string{
+	"caren-aws-cluster.yaml": "(spec.topology.class)", "rke2-aws.yaml": "Ref.apiGroup)",
+	"capa-simple-clusterclass.yaml": ".cloud-provider)", "capa-multitenancy-clusterclass.yaml": ".cloud-provider)",
+}
 
 func onlyRefusedFail(t *testing.T, name string, checked outcome) {
 	t.Helper()

@@ -20,6 +20,8 @@ type Label struct {
 	Place      finding.Place
 	// OnMachine says that it reaches the node only if Cluster API propagates it.
 	OnMachine bool
+	// AfterStart says that it is put on the node by another than the kubelet.
+	AfterStart bool
 }
 
 // Taint is a node taint.

@@ -57,11 +57,14 @@ func leftForPods(m machine, b budget, notes *notes) Amount {
 			source.Note += " - " + Whole(amount) + " " + purpose
 		}
 	}
+	// sure sums what the kubelet is known to be given.
+	var sure int64
 	setting := func(s declared.Settings, key string, parse func(string) (int64, bool), fallback int64) int64 {
 		value, stated := s.Values[key]
 		if stated {
 			source.Place = value.Place
 			if amount, ok := parse(value.Text); ok {
+				sure += amount
 				return amount
 			}
 		}
@@ -69,6 +72,8 @@ func leftForPods(m machine, b budget, notes *notes) Amount {
 			unreadable(m, "a reservation", bad, notes)
 		} else if s.Replaces {
 			return 0
+		} else if m.image.Name != "" && m.image.Assumption == "" {
+			sure += fallback
 		}
 		return fallback
 	}
@@ -81,7 +86,7 @@ func leftForPods(m machine, b budget, notes *notes) Amount {
 		fallback, _ := threshold(b.defaultEviction)
 		take(setting(kubelet.EvictionHard, b.signal, threshold, fallback), "eviction")
 	}
-	return known(max(left, 0), source)
+	return Amount{Known: true, Value: max(left, 0), Source: source, Overdrawn: sure > b.nominal}
 }
 
 // unreadable notes a setting that the image's default stands in for.

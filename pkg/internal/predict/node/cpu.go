@@ -21,9 +21,9 @@ func cpu(m machine, notes *notes) Resource {
 
 func allocatableCPU(m machine, vcpus int64, notes *notes) Amount {
 	if reserved := m.group.Kubelet.ReservedCPUs; reserved.Text != "" {
-		if cpus, ok := countCPUs(reserved.Text); ok {
-			note := fmt.Sprintf("%d - %d reserved CPUs", vcpus, cpus)
-			return known(max(vcpus-cpus, 0)*1000, Source{Place: reserved.Place, Note: note, Bootstrap: OnConfigAndHardware})
+		if cpus, ok := ParseCPUs(reserved.Text); ok {
+			note := fmt.Sprintf("%d - %d reserved CPUs", vcpus, cpus.Size())
+			return known(max(vcpus-int64(cpus.Size()), 0)*1000, Source{Place: reserved.Place, Note: note, Bootstrap: OnConfigAndHardware})
 		}
 		unreadable(m, "the reserved CPUs", reserved, notes)
 	}
@@ -35,12 +35,13 @@ func allocatableCPU(m machine, vcpus int64, notes *notes) Amount {
 	}, notes)
 }
 
-func countCPUs(list string) (int64, bool) {
+// ParseCPUs reads a list such as 0-3,8.
+func ParseCPUs(list string) (cpuset.CPUSet, bool) {
 	for number := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || r == '-' }) {
 		if len(number) > 4 { // the library would build any range, however long
-			return 0, false
+			return cpuset.New(), false
 		}
 	}
 	cpus, err := cpuset.Parse(list)
-	return int64(cpus.Size()), err == nil
+	return cpus, err == nil
 }

@@ -23,7 +23,7 @@ func labels(m machine, notes *notes) []Label {
 		source := Source{Note: "every OpenShift worker has it"}
 		all = append(all, Label{Key: clusterv1.NodeRoleLabelPrefix + "/worker", Source: source})
 	}
-	for _, label := range m.group.Kubelet.Labels {
+	for _, label := range m.group.Kubelet.LastLabels() {
 		all = append(all, checked(label.Key, label.Value, Source{Place: label.Place, Bootstrap: OnConfig}, notes))
 	}
 	for _, label := range m.group.Labels {

@@ -44,6 +44,8 @@ type Node struct {
 	// StartupTaints has the keys of those that are gone once the node is ready.
 	StartupTaints []string
 
+	// Invalid has the place of each value that is left out for its form.
+	Invalid     []finding.Place
 	Gaps        []Gap
 	Assumptions []string
 	// Unfollowed says where a script or a secret may change the kubelet in ways that are not known.
@@ -68,6 +70,8 @@ type Amount struct {
 	Known  bool
 	Value  int64
 	Source Source
+	// Overdrawn says that the reservations are surely more than the whole machine has.
+	Overdrawn bool
 }
 
 // Source says where a value came from: a field, a formula, or both.
@@ -142,7 +146,7 @@ func Predict(g *declared.Group, placement Placement, c *catalog.Catalog, options
 	}
 	m := machine{group: g, image: g.Machine.Image.Family, types: types, placement: placement, catalog: c, options: options}
 	n := &Node{Types: types, Placement: placement}
-	all := notes{expandedAtBoot: g.Kubelet.ExpandsAtBoot}
+	all := notes{kubelet: &g.Kubelet}
 	noteInferred(m, &all)
 	n.Accelerator, n.Accelerators = accelerators(m, &all)
 	n.Labels = labels(m, &all)
@@ -161,6 +165,7 @@ func Predict(g *declared.Group, placement Placement, c *catalog.Catalog, options
 		n.Unfollowed = append(n.Unfollowed, caveat)
 	}
 	n.StartupTaints = all.startupTaints
+	n.Invalid = all.invalidPlaces
 	n.Gaps = all.gaps
 	n.Assumptions = all.assumptions
 	return n, all.findings

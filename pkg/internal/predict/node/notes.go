@@ -11,10 +11,11 @@ import (
 
 // notes collects what was left out or assumed on the way to a node.
 type notes struct {
-	// expandedAtBoot says that the node itself fills in the variables of its bootstrap data.
-	expandedAtBoot bool
+	// kubelet tells what the node itself fills in or edits of its bootstrap data.
+	kubelet *declared.Kubelet
 
 	gaps          []Gap
+	invalidPlaces []finding.Place
 	assumptions   []string
 	startupTaints []string
 	findings      []finding.Finding
@@ -38,9 +39,8 @@ func (n *notes) assume(assumption string) {
 // names, are filled in later.
 func (n *notes) unfilled(what string, v declared.Value) {
 	has := func(text string) bool { return strings.Contains(v.Text, text) }
-	inBootstrap := v.Place.Resource != nil && strings.HasPrefix(v.Place.Resource.APIVersion, "bootstrap.")
 	if !has("${") || has("${builtin.") || has("${COREOS_") || has("${AFTERBURN_") || has("$${") ||
-		inBootstrap && n.expandedAtBoot {
+		inBootstrap(v) && n.kubelet.ExpandsAtBoot {
 		n.gap(what, fmt.Sprintf("%q is known only at boot", v.Text))
 		return
 	}
@@ -49,9 +49,20 @@ func (n *notes) unfilled(what string, v declared.Value) {
 	n.findings = append(n.findings, f.With(finding.Unproven))
 }
 
+func inBootstrap(v declared.Value) bool {
+	return v.Place.Resource != nil && strings.HasPrefix(v.Place.Resource.APIVersion, "bootstrap.")
+}
+
+// invalid records a value that is left out for its form, which proves no fault if a boot command may rewrite it.
 func (n *notes) invalid(what string, v declared.Value, reason string) {
+	if inBootstrap(v) && n.kubelet.FillsIn(v.Text) {
+		n.unfilled(what, v)
+		return
+	}
 	n.gap(what, fmt.Sprintf("%q %s", v.Text, reason))
-	n.findings = append(n.findings, finding.FieldInvalid.At(v.Place, "%s is left out: %q %s", what, v.Text, reason))
+	n.invalidPlaces = append(n.invalidPlaces, v.Place)
+	f := finding.FieldInvalid.At(v.Place, "%s is left out: %q %s", what, v.Text, reason)
+	n.findings = append(n.findings, f.With(finding.ProvenIf(!inBootstrap(v) || !n.kubelet.Rewritten)))
 }
 
 // count reads a field that holds a whole number, and records why if it cannot.

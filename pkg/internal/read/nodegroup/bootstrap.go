@@ -3,6 +3,7 @@ package nodegroup
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/read/bundle"
@@ -62,6 +63,7 @@ func (b *builder) readBootstrapConfig(ref bundle.Ref) {
 		spec := config.Spec()
 		files := filesOf(spec)
 		read(b, spec, files)
+		b.readRewrites(spec, files)
 		b.readMounts(spec)
 		b.readScripts(spec, files)
 	}
@@ -76,13 +78,20 @@ func (b *builder) readKubeadm(spec manifest.Field, files writtenFiles) {
 		})
 		b.applyConfigFiles(files, patches...)
 	}
-	flags := append(b.flagMap(registration.Get("kubeletExtraArgs")), environmentFlags(files)...)
+	arguments := registration.Get("kubeletExtraArgs")
+	own := b.flagMap(arguments)
+	extra := environmentArguments(files)
+	flags := slices.Concat(own, commandLine(extra))
 	b.applyNamedConfigs(files, flags)
+	words := pairWords(arguments)
 	// kubeadm makes these the flag register-with-taints, unless the user has one.
-	if taints := b.taints(registration.Get("taints")); taints != nil {
+	if taints := b.kubeletTaints(registration.Get("taints")); taints != nil && !hasFlag(own, "register-with-taints") {
 		b.Kubelet.Taints = taints
+		words = append(words, taintsWord(taints)...)
 	}
 	b.applyFlags(flags)
+	b.Kubelet.Words = splitAtSpaces(append(words, extra)...)
+	b.Kubelet.NodeName = valueOf(registration.Get("name"))
 }
 
 func (b *builder) readEKSConfig(spec manifest.Field, files writtenFiles) {
@@ -90,9 +99,16 @@ func (b *builder) readEKSConfig(spec manifest.Field, files writtenFiles) {
 	if use, ok := spec.Get("useMaxPods").Bool(); ok && !use {
 		b.Kubelet.WithoutImagePods = true
 	}
-	flags := b.flagMap(spec.Get("kubeletExtraArgs"))
+	arguments := spec.Get("kubeletExtraArgs")
+	flags := b.flagMap(arguments)
 	b.applyNamedConfigs(files, flags)
 	b.applyFlags(flags)
+	b.Kubelet.Words = splitAtSpaces(pairWords(arguments)...)
+	// CAPA puts the arguments in a shell's single quotes, so one of the user's lets the shell in.
+	if arguments.Contains(func(text string) bool { return strings.Contains(text, "'") }) {
+		b.Kubelet.Markers = append(b.Kubelet.Markers, "$", "`")
+	}
+	b.Kubelet.Rewritten = b.Kubelet.OwnCommand
 }
 
 func (b *builder) readNodeadm(spec manifest.Field, files writtenFiles) {
@@ -109,4 +125,5 @@ func (b *builder) readNodeadm(spec manifest.Field, files writtenFiles) {
 	flags := b.joinedFlags(kubelet.Get("flags"))
 	b.applyNamedConfigs(files, flags)
 	b.applyFlags(flags)
+	b.Kubelet.Words = splitAtSpaces(listWords(kubelet.Get("flags"))...)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
@@ -26,9 +27,14 @@ func (b *builder) readAgentConfig(spec manifest.Field, files writtenFiles) {
 	}
 	b.Kubelet.Taints = parseTaints(b.values(agent.Get("nodeTaints")))
 	b.applyConfigFiles(files, files.in("/var/lib/rancher/"+distribution+"/agent/etc/kubelet.conf.d", "*.conf")...)
-	flags := b.flagList(agent.Get("kubelet", "extraArgs").Or(agent.Get("kubeletArgs")))
-	// They merge these files into their own, where the kubelet would replace it.
-	b.applyConfigFiles(files, path.Clean(lastFlag(flags, "config").Text))
+	arguments := agent.Get("kubelet", "extraArgs").Or(agent.Get("kubeletArgs"))
+	b.Kubelet.Words = agentWords(arguments)
+	flags := b.flagList(arguments)
+	// They merge this file into their own, where the kubelet would replace it.
+	if name := path.Clean(lastFlag(flags, "config").Text); files[name].Exists() {
+		b.applyConfigFiles(files, name)
+		flags = slices.DeleteFunc(flags, func(f flag) bool { return f.name == "config" })
+	}
 	b.applyNamedConfigs(files, flags)
 	b.applyFlags(flags)
 }
@@ -52,7 +58,10 @@ func (b *builder) readK0s(spec manifest.Field, files writtenFiles) {
 			flags = append(flags, arg)
 		}
 	}
-	flags = append(flags, commandLine(lastFlag(args, "kubelet-extra-args"))...)
+	extra := lastFlag(args, "kubelet-extra-args")
+	flags = append(flags, commandLine(extra)...)
+	b.Kubelet.Words = splitAtSpaces(extra)
+	b.Kubelet.Version = valueOf(spec.Get("version"))
 	b.applyNamedConfigs(files, flags)
 	b.applyFlags(flags)
 }
@@ -69,11 +78,23 @@ func (b *builder) readTalos(spec manifest.Field, _ writtenFiles) {
 	var flags []flag
 	for _, document := range documents {
 		machine := document.Get("machine")
-		b.Kubelet.Labels = append(b.Kubelet.Labels, b.labels(machine.Get("nodeLabels"), false)...)
+		for _, label := range b.labels(machine.Get("nodeLabels"), false) {
+			label.AfterStart = true
+			b.Kubelet.Labels = append(b.Kubelet.Labels, label)
+		}
+		if image := valueOf(machine.Get("kubelet", "image")); image.Text != "" {
+			_, image.Text, _ = strings.Cut(path.Base(image.Text), ":")
+			b.Kubelet.Version = image
+		}
 		b.applyConfig(machine.Get("kubelet", "extraConfig"))
 		for _, f := range b.flagMap(machine.Get("kubelet", "extraArgs")) {
 			// A later patch replaces the argument.
 			flags = append(slices.DeleteFunc(flags, func(earlier flag) bool { return earlier.name == f.name }), f)
+		}
+		for _, word := range pairWords(machine.Get("kubelet", "extraArgs")) {
+			name, _, _ := strings.Cut(word.Text, "=")
+			isEarlier := func(earlier declared.Value) bool { return strings.HasPrefix(earlier.Text, name+"=") }
+			b.Kubelet.Words = append(slices.DeleteFunc(b.Kubelet.Words, isEarlier), word)
 		}
 		if taints := machine.Get("nodeTaints"); taints.Exists() {
 			b.unfollowed("nodeTaints, which a worker is usually not allowed to set,", taints)

@@ -38,8 +38,8 @@ func (all facts) add(path string, v reflect.Value) {
 	}
 	v = reflect.Indirect(v)
 	for i := range v.NumField() {
-		// A group's cluster has tests of its own.
-		if field := v.Type().Field(i); field.IsExported() && field.Name != "Cluster" {
+		// A group's cluster, and what its kubelet starts with, have tests of their own.
+		if field := v.Type().Field(i); field.IsExported() && field.Name != "Cluster" && field.Name != "Start" {
 			all.add(strings.TrimPrefix(path+"."+field.Name, "."), v.Field(i))
 		}
 	}

@@ -1,6 +1,8 @@
 package nodegroup
 
 import (
+	"cmp"
+
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
@@ -86,7 +88,16 @@ func (r *fields) labels(f manifest.Field, onMachine bool) []declared.Label {
 	return labels
 }
 
+// taints also takes the spellings of CAPA's managed pools.
 func (r *fields) taints(f manifest.Field) []declared.Taint {
+	taints := r.kubeletTaints(f)
+	for i, taint := range taints {
+		taints[i].Effect = cmp.Or(managedEffects[taint.Effect], taint.Effect)
+	}
+	return taints
+}
+
+func (r *fields) kubeletTaints(f manifest.Field) []declared.Taint {
 	var taints []declared.Taint
 	for _, item := range r.list(f) {
 		if r.object(item).Exists() {
@@ -96,7 +107,6 @@ func (r *fields) taints(f manifest.Field) []declared.Taint {
 	return taints
 }
 
-// managedEffects has the spellings of CAPA's managed pools.
 var managedEffects = map[string]string{
 	"no-schedule":        "NoSchedule",
 	"no-execute":         "NoExecute",
@@ -105,16 +115,12 @@ var managedEffects = map[string]string{
 
 // TaintAt reads a mapping of key, value and effect.
 func TaintAt(f manifest.Field) declared.Taint {
-	taint := declared.Taint{
+	return declared.Taint{
 		Key:    f.Get("key").Text(),
 		Value:  f.Get("value").Text(),
 		Effect: f.Get("effect").Text(),
 		Place:  f.Place(),
 	}
-	if effect, ok := managedEffects[taint.Effect]; ok {
-		taint.Effect = effect
-	}
-	return taint
 }
 
 func annotationsOf(metadata manifest.Field) map[string]declared.Value {

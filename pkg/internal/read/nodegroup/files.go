@@ -93,9 +93,13 @@ func isIndex(step string) bool { return strings.Trim(step, "-0123456789") == "" 
 
 // applyNamedConfigs reads the files that the flags config and config-dir name.
 func (b *builder) applyNamedConfigs(files writtenFiles, flags []flag) {
-	if name := path.Clean(lastFlag(flags, "config").Text); files[name].Exists() {
+	k := &b.Kubelet
+	name := path.Clean(lastFlag(flags, "config").Text)
+	k.HidesConfig = hasFlag(flags, "config") && !files[name].Exists()
+	if files[name].Exists() {
 		// It takes the place of the image's file, and of all that was patched into that.
-		k := &b.Kubelet
+		k.OwnConfig = true
+		k.Configs = nil
 		k.MaxPods = declared.Value{}
 		k.PodsPerCore = declared.Value{}
 		k.ReservedCPUs = declared.Value{}
@@ -111,19 +115,19 @@ func (b *builder) applyNamedConfigs(files writtenFiles, flags []flag) {
 	}
 }
 
-// environmentFlags reads KUBELET_EXTRA_ARGS, which kubeadm's unit puts last on the command line.
-func environmentFlags(files writtenFiles) (flags []flag) {
+// environmentArguments reads KUBELET_EXTRA_ARGS, which kubeadm's unit puts last on the command line.
+func environmentArguments(files writtenFiles) (arguments declared.Value) {
 	for _, name := range []string{"/etc/default/kubelet", "/etc/sysconfig/kubelet"} {
 		text, readable := content(files[name])
 		if !readable {
 			continue
 		}
 		delete(files, name)
-		for line := range strings.Lines(text.Text()) {
+		for line := range strings.Lines(strings.ReplaceAll(text.Text(), "\\\n", "")) {
 			if args, ok := strings.CutPrefix(strings.TrimSpace(line), "KUBELET_EXTRA_ARGS="); ok {
-				flags = commandLine(declared.Value{Text: unquoted(args), Place: text.Place()})
+				arguments = declared.Value{Text: unquoted(args), Place: text.Place()}
 			}
 		}
 	}
-	return flags
+	return arguments
 }

@@ -2,6 +2,7 @@ package nodegroup
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/declared"
@@ -17,7 +18,15 @@ type flag struct {
 // newFlag takes an underscore in the name for a dash, as the kubelet does.
 func newFlag(name string, value declared.Value) flag {
 	value.Text = unquoted(strings.TrimSpace(value.Text))
-	return flag{name: strings.ReplaceAll(strings.TrimLeft(name, "-"), "_", "-"), value: value}
+	return flag{name: strings.ReplaceAll(strings.Trim(name, "-+"), "_", "-"), value: value}
+}
+
+// number reads a value as the kubelet's flags do, where 0x20 is 32 and 010 is 8.
+func (f flag) number() declared.Value {
+	if n, err := strconv.ParseInt(f.value.Text, 0, 32); err == nil {
+		f.value.Text = strconv.FormatInt(n, 10)
+	}
+	return f.value
 }
 
 // lastFlag is empty if there is none of that name.
@@ -28,6 +37,10 @@ func lastFlag(flags []flag, name string) declared.Value {
 		}
 	}
 	return declared.Value{}
+}
+
+func hasFlag(flags []flag, name string) bool {
+	return slices.ContainsFunc(flags, func(f flag) bool { return f.name == name })
 }
 
 // flagMap reads a mapping of names to values, or a list of {name, value}.

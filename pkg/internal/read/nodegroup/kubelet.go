@@ -13,11 +13,14 @@ import (
 func (b *builder) applyConfig(config manifest.Field) {
 	k := &b.Kubelet
 	config = b.object(config)
+	if config.Exists() {
+		k.Configs = append(k.Configs, config)
+	}
 	k.MaxPods = b.value(config.Get("maxPods")).Or(k.MaxPods)
 	k.PodsPerCore = b.value(config.Get("podsPerCore")).Or(k.PodsPerCore)
 	k.ReservedCPUs = b.value(config.Get("reservedSystemCPUs")).Or(k.ReservedCPUs)
 	if taints := config.Get("registerWithTaints"); taints.Exists() {
-		k.Taints = b.taints(taints)
+		k.Taints = b.kubeletTaints(taints)
 	}
 	b.mergeSettings(&k.KubeReserved, config.Get("kubeReserved"))
 	b.mergeSettings(&k.SystemReserved, config.Get("systemReserved"))
@@ -51,9 +54,9 @@ func (b *builder) applyFlags(flags []flag) {
 		case "register-with-taints":
 			k.Taints = parseTaints(splitList(f.value))
 		case "max-pods":
-			k.MaxPods = f.value
+			k.MaxPods = f.number()
 		case "pods-per-core":
-			k.PodsPerCore = f.value
+			k.PodsPerCore = f.number()
 		case "reserved-cpus":
 			k.ReservedCPUs = f.value
 		case "root-dir":
@@ -96,7 +99,9 @@ func (b *builder) addLabel(entry declared.Value) {
 
 func parseTaints(entries []declared.Value) (taints []declared.Taint) {
 	for _, entry := range entries {
-		taints = append(taints, declared.ParseTaint(entry))
+		if !strings.HasSuffix(entry.Text, "-") { // kubectl's way to remove one, which the kubelet passes over
+			taints = append(taints, declared.ParseTaint(entry))
+		}
 	}
 	return taints
 }

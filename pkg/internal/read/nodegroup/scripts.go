@@ -43,15 +43,17 @@ func (b *builder) readScripts(spec manifest.Field, files writtenFiles) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		text, readable := content(files[name])
-		namesFile := func(command manifest.Field) bool { return strings.Contains(command.Text(), name) }
-		isRun := slices.ContainsFunc(commands, namesFile)
 		switch {
-		case concernsKubelet(name) || !readable && isRun:
+		case concernsKubelet(name) || !readable && isRun(name, commands):
 			b.unfollowed("the file "+name, files[name])
 		case readable:
 			b.readScript("the file "+name, text)
 		}
 	}
+}
+
+func isRun(file string, commands []manifest.Field) bool {
+	return slices.ContainsFunc(commands, func(command manifest.Field) bool { return strings.Contains(command.Text(), file) })
 }
 
 func (b *builder) readScript(what string, script manifest.Field) {

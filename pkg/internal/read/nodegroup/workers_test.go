@@ -167,7 +167,7 @@ func TestATopologysNetworkComesFromItsPatchedTemplates(t *testing.T) {
 		return groupIn(t, topologyCluster(oneWorker)+class(spec)).Cluster
 	}
 	const onEC2 = "Sources=Cluster, ClusterClass, AWSClusterTemplate; Network.Version=v1.33.0; "
-	wantFacts(t, cluster(t, ""), "Name=demo; Resource=Cluster; Sources=Cluster, ClusterClass")
+	wantFacts(t, cluster(t, ""), "Name=demo; Resource=Cluster; Sources=Cluster, ClusterClass; HasTopology; Version=v1.33.0")
 	wantChanges(t, "", cluster, []row{
 		{"as it stands", onAWSCluster, onEC2 + "Network.Region=eu-west-1"},
 		{"patched", onAWSCluster + patchCluster("op: add, path: /spec/template/spec/region, value: sa-east-1"),
