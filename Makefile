@@ -25,9 +25,12 @@ IMAGE_ARGS      = --build-arg VERSION=$(VERSION) --build-arg BUILDPLATFORM=linux
 IMAGE_PLATFORMS = --platform linux/amd64,linux/arm64
 INSTALL_INTO = micromamba create --yes --quiet --override-channels --channel conda-forge --prefix
 TOOLS = moto=5.1.22 flask flask-cors kubernetes-server=1.34 etcd kubernetes-helm=4 argocd-cli=3.4.3 redis-server pre-commit go-yq golangci-lint=2.12 actionlint
+# The tables come from each of KUBELETS, and the tests run those of JUDGED_KUBELETS.
+KUBELETS        = 1.25 1.29 1.30 1.31 1.32 1.33 1.34
+JUDGED_KUBELETS = 1.25 1.29 1.32 1.34
 
 .PHONY: help example build function refresher test test-unit test-integration test-coverage test-race golden fuzz mutate \
-	fmt vet lint apidiff bench snapshot types schemas memory dist image image-multiarch push push-multiarch tools clean
+	fmt vet lint apidiff bench snapshot types kubelets schemas memory dist image image-multiarch push push-multiarch tools clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -49,9 +52,9 @@ test: ## Run the tests that need only Go
 test-unit: ## Run the tests that start no other program
 	go test $$(go list ./... | grep -v /e2e)
 
-test-integration: ## Test with CAPA's and Cluster API's own code, kube-apiserver, kube-scheduler, Argo CD, Helm, pre-commit, moto and buildah (make tools)
+test-integration: ## Test with CAPA's and Cluster API's own code, kube-apiserver, kube-scheduler, kubelets, Argo CD, Helm, pre-commit, moto and buildah (make tools)
 	go test -count=1 -timeout 45m -tags integration -run Integration -v ./pkg/internal/e2e ./pkg/refresh
-	$(NO_AWS) go -C judge test -count=1 -timeout 45m -v -p 1 . ./flux ./argo
+	$(NO_AWS) go -C judge test -count=1 -timeout 45m -v -p 1 . ./kubelet ./flux ./argo
 	$(INFER_GO) test -count=1 -v .
 
 test-coverage: ## Write coverage.out, and print the total
@@ -105,6 +108,13 @@ types: ## Infer the types that the embedded snapshot lacks, from the releases th
 	$(if $(LATEST),@$(INFER_GO) get $(addsuffix @latest,$(TABLES)) && $(INFER_GO) mod tidy)
 	@$(INFER_GO) run . '$(CURDIR)/$(SNAPSHOT)' '$(CURDIR)/$(INFERRED)'
 
+kubelets: $(KUBELETS:%=.tools/bin/kubelet-%) ## Remake the tables of flags, gates and config fields from real kubelets; needs root, to confine them
+	go -C judge run ./kubelet/tables '$(CURDIR)/pkg/internal/check/kubelet/tables.tsv' $(abspath $^)
+
+.tools/bin/kubelet-%:
+	$(INSTALL_INTO) $(CURDIR)/.tools/kubelets/$* --no-deps kubernetes-node=$*
+	mkdir -p $(@D) && ln -sf ../kubelets/$*/bin/kubelet $@
+
 schemas: ## Remake the embedded schemas from the releases that judge/go.mod pins
 	go run ./hack/schemas
 
@@ -141,6 +151,7 @@ tools: ## Install the linters and the integration tests' programs into .tools/, 
 	$(INSTALL_INTO) $(CURDIR)/.tools $(TOOLS)
 	$(INSTALL_INTO) $(CURDIR)/.tools/helm3 kubernetes-helm=3
 	ln -sf ../helm3/bin/helm .tools/bin/helm3
+	$(MAKE) $(JUDGED_KUBELETS:%=.tools/bin/kubelet-%)
 
 clean: ## Remove what was built
 	rm -rf bin dist coverage.out
