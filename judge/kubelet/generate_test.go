@@ -18,10 +18,13 @@ type vocabulary struct {
 	flags, gates, fields []string
 }
 
-// A kubelet would go past its checks with these, or would stop for want of a cluster.
+// A kubelet would go past its checks with these, or reach for a cluster, a cloud or a runtime.
 var (
 	unsafeGates   = []string{"AllAlpha", "KubeletInUserNamespace"}
-	unusableFlags = []string{"help", "version", "address", "authentication-token-webhook", "rotate-certificates"}
+	unusableFlags = []string{
+		"help", "version", "address", "authentication-token-webhook", "rotate-certificates", "cloud-provider", "manifest-url",
+		"config", "config-dir", "kubeconfig", "bootstrap-kubeconfig", "container-runtime-endpoint", "image-service-endpoint", "containerd",
+	}
 )
 
 func vocabularyOf(t *testing.T, kubelets []release) vocabulary {
@@ -60,6 +63,7 @@ var (
 		"int":      {"0", "1000", "-1", "4294967296", "many"},
 		"duration": {"10s", "1m30s", "2h", "0", "100ms", "30", "1d"},
 		"ip":       {"127.0.0.1", "localhost"},
+		"string":   {"text", ""},
 		"Level":    {"0", "2", "high"},
 	}
 	fieldValues = []any{"text", "", "30s", "5", 0, 5, -1, 1.5, true, false, nil, []any{"a"}, []any{1}, object{"a": "b"}, object{}}

@@ -49,7 +49,14 @@ func TestCheckFailsWhatTheKubeletRefuses(t *testing.T) {
 		}
 	})
 	t.Logf("\n%s", &tally)
+	if least := len(kubelets) * *seeds / 4; tally.Of(bothPass) < least || tally.Of(bothRefuse) < least {
+		t.Error("too few inputs pass, or too few are refused")
+	}
 }
+
+const bothPass, bothRefuse = "both pass", "both refuse"
+
+var onKubelet = regexp.MustCompile(`error: .*\[(kubelet-refused|kubelet-label-forbidden|field-invalid|allocatable-exhausted)\]`)
 
 // compare gives the outcome's name.
 func compare(t *testing.T, product harness.Product, kubelet release, in input) string {
@@ -59,12 +66,12 @@ func compare(t *testing.T, product harness.Product, kubelet release, in input) s
 	answer := product.Run(t, "", in.manifests(kubelet), "check")
 	switch isTaken := strings.Contains(output, LastStep); {
 	case isTaken && answer.Passed:
-		return "both pass"
+		return bothPass
 	case isTaken:
 		t.Errorf("a false error on %q %v:\n%s%s", args, files, answer.Stdout, in.provider.kind)
 		return "a false error"
-	case !answer.Passed:
-		return "both refuse"
+	case onKubelet.MatchString(answer.Stdout):
+		return bothRefuse
 	}
 	reason := reasonIn(output)
 	for _, miss := range knownMisses {

@@ -2,10 +2,13 @@ package kubelet
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+
+	"k8s.io/klog/v2"
 )
 
 type object = map[string]any
@@ -37,6 +40,13 @@ var eksConfig = object{
 	"featureGates": object{"RotateKubeletServerCertificate": true}, "kubeReservedCgroup": "/runtime", "systemReservedCgroup": "/system",
 }
 
+var rancherConfig = object{"serializeImagePulls": false}
+
+var talosConfig = object{
+	"cgroupRoot": "/", "serializeImagePulls": false, "systemReserved": object{"cpu": "50m"},
+	"shutdownGracePeriod": "30s", "shutdownGracePeriodCriticalPods": "10s",
+}
+
 var providers = []provider{
 	{kind: "KubeadmConfig", splits: true, spec: func(in input) object {
 		var arguments []object
@@ -52,18 +62,19 @@ var providers = []provider{
 	{kind: "NodeadmConfig", splits: true, base: eksConfig, configFrom: 30, dropIn: true, spec: func(in input) object {
 		return object{"kubelet": object{"flags": in.pairs("--"), "config": in.config}}
 	}},
-	{kind: "RKE2Config", strips: true, base: object{"serializeImagePulls": false}, configFrom: 32, dropIn: true, spec: func(in input) object {
+	{kind: "RKE2Config", strips: true, base: rancherConfig, configFrom: 32, dropIn: true, spec: func(in input) object {
 		agent := object{"kubelet": object{"extraArgs": in.pairs("")}}
 		return object{"agentConfig": agent, "files": in.file("/var/lib/rancher/rke2/agent/etc/kubelet.conf.d/50-own.conf")}
 	}},
-	{kind: "KThreesConfig", strips: true, configFrom: never, spec: func(in input) object {
-		return object{"agentConfig": object{"kubeletArgs": in.pairs("")}}
+	{kind: "KThreesConfig", strips: true, base: rancherConfig, configFrom: 32, dropIn: true, spec: func(in input) object {
+		agent := object{"kubeletArgs": in.pairs("")}
+		return object{"agentConfig": agent, "files": in.file("/var/lib/rancher/k3s/agent/etc/kubelet.conf.d/50-own.conf")}
 	}},
 	{kind: "K0sWorkerConfig", splits: true, configFrom: never, spec: func(in input) object {
 		return object{"args": []string{`--kubelet-extra-args="` + strings.Join(in.pairs("--"), " ") + `"`}}
 	}},
-	{kind: "TalosConfig", base: object{"cgroupRoot": "/", "systemReserved": object{"cpu": "50m"}}, configFrom: never, spec: func(in input) object {
-		patch := object{"machine": object{"kubelet": object{"extraArgs": in.flags}}}
+	{kind: "TalosConfig", base: talosConfig, spec: func(in input) object {
+		patch := object{"machine": object{"kubelet": object{"extraArgs": in.flags, "extraConfig": in.config}}}
 		return object{"strategicPatches": []string{toJSON(patch)}}
 	}},
 }
@@ -83,6 +94,9 @@ func (in input) pairs(dashes string) (pairs []string) {
 }
 
 func (in input) file(path string) []object {
+	if len(in.config) == 0 {
+		return nil
+	}
 	return []object{{"path": path, "content": configFile(in.config)}}
 }
 
@@ -93,6 +107,13 @@ func configFile(fields ...object) string {
 	}
 	return toJSON(config)
 }
+
+// klogFlags are kept by RKE2, all but the level.
+var klogFlags = func() *flag.FlagSet {
+	flags := flag.NewFlagSet("klog", flag.ContinueOnError)
+	klog.InitFlags(flags)
+	return flags
+}()
 
 // start gives the files and the command line that the provider would start the kubelet with.
 func (in input) start() (files map[string]string, args []string) {
@@ -110,6 +131,10 @@ func (in input) start() (files map[string]string, args []string) {
 	for _, pair := range in.pairs("") {
 		if in.provider.strips {
 			pair = strings.TrimPrefix(pair, "--")
+		}
+		name, _, _ := strings.Cut(strings.ReplaceAll(pair, "-", "_"), "=")
+		if in.provider.kind == "RKE2Config" && name != "v" && klogFlags.Lookup(name) != nil {
+			continue
 		}
 		if in.provider.splits {
 			args = append(args, strings.Fields("--"+pair)...)

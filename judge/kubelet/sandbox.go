@@ -25,7 +25,7 @@ const LastStep = "open /dev/kmsg: permission denied"
 const confine = `folder=$1 kubelet=$2; shift 2
 touch "$folder/kubelet.bin" && mount --bind "$kubelet" "$folder/kubelet.bin"
 touch "$folder/kmsg" && chmod 0 "$folder/kmsg" && { [ ! -e /dev/kmsg ] || mount --bind "$folder/kmsg" /dev/kmsg; }
-chown 65534 "$folder" && mount --rbind "$folder" /var/lib && mount -t tmpfs none /run
+chown 65534 "$folder" && mount --rbind "$folder" /var/lib && mount -t tmpfs none /run && cd /var/lib
 exec setpriv --reuid=65534 --regid=65534 --clear-groups --no-new-privs env -i /var/lib/kubelet.bin "$@"`
 
 // OwnFlags come first in each run. They do without a cluster, systemd and a container runtime.

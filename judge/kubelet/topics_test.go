@@ -41,7 +41,7 @@ var topics = [][]setting{
 	},
 	{
 		{"cpu-manager-policy", "cpuManagerPolicy", "", list("static", "none")},
-		{"cpu-manager-policy-options", "cpuManagerPolicyOptions", "=", list("full-pcpus-only=true", "whole-cores=true")},
+		{"cpu-manager-policy-options", "cpuManagerPolicyOptions", "=", list("full-pcpus-only=true", "whole-cores=true", "align-by-socket=true")},
 		{"kube-reserved", "kubeReserved", "=", list("cpu=100m")},
 	},
 	{
@@ -49,7 +49,8 @@ var topics = [][]setting{
 		{"kube-reserved", "kubeReserved", "=", list("cpu=100m", "cpu=much")},
 	},
 	{{"reserved-cpus", "reservedSystemCPUs", "", list("0")}, {"kube-reserved-cgroup", "kubeReservedCgroup", "", list("/runtime", "")}},
-	{{"memory-manager-policy", "memoryManagerPolicy", "", list("None", "Static", "static")}},
+	{{"memory-manager-policy", "memoryManagerPolicy", "", list("None", "Static", "static")},
+		{"reserved-memory", "", "", list("0:memory=100Mi", "0:memory=1Gi", "1Gi")}},
 	{
 		{"enforce-node-allocatable", "enforceNodeAllocatable", ",",
 			list("pods", "none", "pods,none", "pods,kube-reserved", "system-reserved", "kube-reserved-compressible", "all")},
@@ -64,7 +65,7 @@ var topics = [][]setting{
 		{"feature-gates", "", "", list("GracefulNodeShutdown=true", "GracefulNodeShutdown=true", "GracefulNodeShutdown=false")},
 	},
 	{
-		{"cpu-cfs-quota-period", "cpuCFSQuotaPeriod", "", list("100ms", "0.1s", "10ms")},
+		{"cpu-cfs-quota-period", "cpuCFSQuotaPeriod", "", list("100ms", "0.1s", "10ms", "5s")},
 		{"feature-gates", "", "", list("CustomCPUCFSQuotaPeriod=true", "CustomCPUCFSQuotaPeriod=false")},
 	},
 	{{"", "memorySwap.swapBehavior", "", list("LimitedSwap", "NoSwap", "UnlimitedSwap")}},
@@ -87,6 +88,9 @@ var topics = [][]setting{
 		"gpu=yes:no-schedule", "gpu:NoSchedule-", "gpu=a:NoSchedule,", "node.cilium.io/agent-not-ready=true:noExecute")}},
 	{{"", "registerWithTaints", "json", list(`[{"key": "gpu", "effect": "NoSchedule"}]`, `[{"key": "gpu", "effect": "no-schedule"}]`,
 		`[{"key": "gpu", "value": true, "effect": "NoSchedule"}]`, `["gpu:NoSchedule"]`)}},
+	{{"", "containerLogMonitorInterval", "", list("1s", "10s")}, {"container-log-max-files", "containerLogMaxFiles", "json", list("1", "5")}},
+	{{"", "memoryThrottlingFactor", "json", list("0.9", "1.5", "0")}},
+	{{"", "podLogsDir", "", list("/var/log/pods", "logs", "/var/log/pods/")}},
 	{{"container-runtime", "", "", list("remote")}},
 	{{"network-plugin", "", "", list("cni")}},
 	{{"pod-infra-container-image", "", "", list("example.com/pause:3.10")}, {"cloud-config", "", "", list("")}},

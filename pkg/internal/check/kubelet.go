@@ -42,7 +42,11 @@ func nothingLeft(p *pass, g *fleet.Group) {
 	isSure := k.ReadInFull() && !k.Rewritten && !k.HidesConfig && len(g.Node.Types) == 1
 	names := []string{"cpu", "memory", "disk"}
 	for i, r := range []node.Resource{g.Node.CPU, g.Node.Memory, g.Node.Disk} {
+		isAtIt := func(f finding.Finding) bool {
+			return f.Kind == kubelet.Refused && f.Place == r.Allocatable.Source.Place
+		}
 		switch left := r.Allocatable; {
+		case slices.ContainsFunc(p.findings, isAtIt):
 		case left.Overdrawn && isSure:
 			const format = "more %s is reserved than the node has (%s), so the kubelet exits; reserve less, or choose a larger node"
 			p.report(g.Declared.Place, format, names[i], left.Source.Note)
@@ -78,11 +82,11 @@ func isForbidden(key string) bool {
 
 func forbiddenLabels(p *pass, g *fleet.Group) {
 	d := g.Declared
-	fix := "set it under spec.template.metadata.labels"
-	if d.Kind == "MachinePool" { // which passes no label on to its nodes
-		fix = "use a domain of your own, or node.kubernetes.io"
-	}
 	report := func(label declared.Label, proven bool) {
+		fix := "use a domain of your own, or node.kubernetes.io"
+		if d.Kind != "MachinePool" && node.Propagates(label.Key, nil) {
+			fix = "set it under spec.template.metadata.labels"
+		}
 		switch {
 		case !isForbidden(label.Key):
 		case label.AfterStart:

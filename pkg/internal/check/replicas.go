@@ -48,9 +48,13 @@ func replicasReset(p *pass, g *fleet.Group) {
 
 // discoveryTag gives a tag by which the aws provider finds groups: enabled, or the cluster's name.
 func discoveryTag(tags map[string]declared.Value) string {
+	const prefix = "k8s.io/cluster-autoscaler/"
+	if enabled, isSet := tags[prefix+"enabled"]; isSet && enabled.Text != "false" {
+		return prefix + "enabled"
+	}
 	for _, key := range slices.Sorted(maps.Keys(tags)) {
-		name, isAutoscalers := strings.CutPrefix(key, "k8s.io/cluster-autoscaler/")
-		if isAutoscalers && !strings.Contains(name, "/") && tags[key].Text != "false" {
+		name, isAutoscalers := strings.CutPrefix(key, prefix)
+		if isAutoscalers && !strings.Contains(name, "/") && name != "enabled" {
 			return key
 		}
 	}

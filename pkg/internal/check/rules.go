@@ -101,6 +101,7 @@ var rules = []rule{
 		Kind:  kind("pool-mixed-hardware", finding.Warning, "A pool's types differ in architecture or accelerators."),
 		group: mixedHardware,
 	},
+	{Kind: kubelet.Refused, group: kubeletRefused},
 	{
 		Kind:  kind("allocatable-exhausted", finding.Error, "The reservations leave nothing for pods, or are more than the node has."),
 		group: nothingLeft,
@@ -109,7 +110,6 @@ var rules = []rule{
 		Kind:  kind("kubelet-label-forbidden", finding.Error, "The kubelet may not set this label itself."),
 		group: forbiddenLabels,
 	},
-	{Kind: kubelet.Refused, group: kubeletRefused},
 	{
 		Kind:  kind("version-skew", finding.Error, "The workers' version is too far from the control plane's."),
 		group: versionSkew,

@@ -1,10 +1,11 @@
 package kubelet
 
 import (
-	"crypto/tls"
 	"math"
-	"slices"
+	"path"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/predict/node"
 )
@@ -51,76 +52,54 @@ func (j *judge) ranges() {
 		} else {
 			j.refuse(s.Place, "the kubelet exits, since %s is %d; it must be from %d to %d", s.name, n, r.least, r.most)
 		}
-		s.isOpen = true
-		j.settings[r.path] = s
-	}
-	sync := j.settings["syncFrequency"]
-	if period, isKnown := sync.duration(); isKnown && sync.isSet() && period <= 0 {
-		j.refuse(sync.Place, "the kubelet exits, since %s is %s; it must be above 0", sync.name, sync.Text)
-	}
-	if size := j.settings["containerLogMaxSize"]; size.isSet() {
-		if _, isQuantity := node.ParseQuantity(size.Text); !isQuantity {
-			j.refuse(size.Place, "the kubelet exits, since %s is %q; it must be a quantity, such as 50Mi", size.name, size.Text)
-		}
+		j.settle(r.path)
 	}
 }
 
-var choices = []struct {
-	path   string
-	values []string
+// amounts are the settings with bounds that are no whole numbers.
+var amounts = []struct {
+	path, want string
+	isValid    func(text string) bool
 }{
-	{"authorization.mode", []string{"Webhook", "AlwaysAllow"}},
-	{"cgroupDriver", []string{"systemd", "cgroupfs"}},
-	{"cpuManagerPolicy", []string{"none", "static"}},
-	{"hairpinMode", []string{"promiscuous-bridge", "hairpin-veth", "none"}},
-	{"logging.format", []string{"text", "json"}},
-	{"memoryManagerPolicy", []string{"None", "Static"}},
-	{"tlsMinVersion", []string{"VersionTLS10", "VersionTLS11", "VersionTLS12", "VersionTLS13"}},
-	{"topologyManagerPolicy", []string{"none", "best-effort", "restricted", "single-numa-node"}},
-	{"topologyManagerScope", []string{"container", "pod"}},
+	{"containerLogMaxSize", "a quantity, such as 50Mi", isSignedQuantity},
+	{"containerLogMonitorInterval", "at least 3s", lasts(3*time.Second, unbounded)},
+	{"cpuCFSQuotaPeriod", "from 1ms to 1s", lasts(time.Millisecond, time.Second)},
+	{"memoryThrottlingFactor", "above 0, and at most 1", isFactor},
+	{"podLogsDir", "an absolute path with no slash at its end", isCleanPath},
+	{"syncFrequency", "above 0", lasts(1, unbounded)},
 }
 
-func (j *judge) choices() {
-	for _, c := range choices {
-		j.choice(j.settings[c.path], c.values)
-	}
-	swap := []string{"LimitedSwap", "UnlimitedSwap"}
-	if j.release.from(30) {
-		swap = []string{"NoSwap", "LimitedSwap"}
-	}
-	if j.release.isTabled && !j.isOff("NodeSwap") {
-		j.choice(j.settings["memorySwap.swapBehavior"], swap)
-	}
-	j.cloudProvider()
-	j.cipherSuites()
-}
-
-// choice proves nothing of a version with no table, which may have gained one.
-func (j *judge) choice(s setting, values []string) {
-	if s.isSet() && !slices.Contains(values, s.Text) {
-		const format = "the kubelet exits, since %s is %q; it must be %s"
-		j.refuseIf(j.release.isTabled && j.isSeenWhole(), s.Place, format, s.name, s.Text, oneOf(values))
-	}
-}
-
-func (j *judge) cloudProvider() {
-	const awsLeft, othersOff = 27, 31
-	s := j.settings["cloud-provider"]
-	if s.isSet() && !s.is("external") && (s.is("aws") && j.release.from(awsLeft) || j.release.from(othersOff)) {
-		const format = "%s has no cloud provider %q, and exits; use external, and run the AWS cloud controller manager"
-		j.refuse(s.Place, format, j.release, s.Text)
-	}
-}
-
-func (j *judge) cipherSuites() {
-	s := j.settings["tlsCipherSuites"]
-	for _, name := range s.items {
-		// Kubernetes also takes the ChaCha20 suites by their older names, which lack the hash.
-		isNamed := func(suite *tls.CipherSuite) bool {
-			return suite.Name == name.Text || strings.HasSuffix(name.Text, "POLY1305") && suite.Name == name.Text+"_SHA256"
-		}
-		if !s.isOpen && !slices.ContainsFunc(slices.Concat(tls.CipherSuites(), tls.InsecureCipherSuites()), isNamed) {
-			j.refuse(name.Place, "the kubelet exits on the cipher suite %q; use a name from Go's crypto/tls", name.Text)
+func (j *judge) amounts() {
+	for _, a := range amounts {
+		if s := j.settings[a.path]; s.isSet() && !a.isValid(s.Text) {
+			j.refuse(s.Place, "the kubelet exits, since %s is %q; it must be %s", s.name, s.Text, a.want)
+			j.settle(a.path)
 		}
 	}
 }
+
+// settle keeps other rules from a setting that is refused already.
+func (j *judge) settle(path string) {
+	s := j.settings[path]
+	s.isOpen = true
+	j.settings[path] = s
+}
+
+func lasts(least, most time.Duration) func(string) bool {
+	return func(text string) bool {
+		d, err := time.ParseDuration(text)
+		return err == nil && least <= d && d <= most
+	}
+}
+
+func isSignedQuantity(text string) bool {
+	_, isQuantity := node.ParseQuantity(strings.TrimPrefix(text, "-"))
+	return isQuantity
+}
+
+func isFactor(text string) bool {
+	factor, err := strconv.ParseFloat(text, 64)
+	return err == nil && factor > 0 && factor <= 1
+}
+
+func isCleanPath(text string) bool { return path.IsAbs(text) && path.Clean(text) == text }

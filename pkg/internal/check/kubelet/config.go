@@ -19,6 +19,12 @@ type typed struct {
 
 // mergeConfigs judges the types last, since the kubelet decodes only what the files come to together.
 func (j *judge) mergeConfigs() {
+	for _, file := range j.kubelet.Files {
+		if file.Get("apiVersion").Text() == "" || file.Get("kind").Text() == "" {
+			const advice = "add apiVersion: kubelet.config.k8s.io/v1beta1 and kind: KubeletConfiguration"
+			j.refuseIf(true, file.Place(), "the kubelet exits on a config file that does not say what it is; "+advice)
+		}
+	}
 	values := map[string]typed{}
 	for _, config := range j.kubelet.Configs {
 		j.merge("", config, values)
@@ -26,9 +32,7 @@ func (j *judge) mergeConfigs() {
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		path, _, _ := strings.Cut(key, "/")
 		if v := values[key]; v.Exists() && !j.decodes(v, key) {
-			s := j.settings[path]
-			s.isOpen = true
-			j.settings[path] = s
+			j.settle(path)
 		}
 	}
 }
@@ -49,8 +53,13 @@ func (j *judge) merge(prefix string, object manifest.Field, values map[string]ty
 		case typeName == "object" && value.IsMap():
 			j.merge(path+".", value, values)
 		case isMap && value.IsMap():
-			s.entries = j.settings[path].entries
+			if !value.Get("$patch").Exists() {
+				s.entries = j.settings[path].entries
+			}
 			for key, entry := range value.Entries() {
+				if strings.HasPrefix(key, "$") && !j.kubelet.FillsIn(key) { // a strategic patch's directive
+					continue
+				}
 				values[path+"/"+key] = typed{Field: entry, typeName: entryType}
 				delete(s.entries, key)
 				if entry.Exists() {

@@ -22,7 +22,9 @@ var (
 		"NodeadmConfig": eksDefaults,
 		"RKE2Config":    {"serializeImagePulls": "false"},
 		"KThreesConfig": {"serializeImagePulls": "false"},
-		"TalosConfig":   {"cgroupRoot": "/", "serializeImagePulls": "false"},
+		"TalosConfig": {
+			"cgroupRoot": "/", "serializeImagePulls": "false", "shutdownGracePeriod": "30s", "shutdownGracePeriodCriticalPods": "10s",
+		},
 	}
 )
 

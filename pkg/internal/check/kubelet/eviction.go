@@ -56,7 +56,7 @@ func (j *judge) bySignal(path string, isValid func(string) bool, want string) {
 		case !slices.Contains(j.signals(), signal):
 			hint := finding.Aside(suggest.Hint(signal, j.signals()))
 			const format = "the kubelet exits, since %s has the unknown signal %q; %s"
-			j.refuseIf(j.release.isTabled && j.isSeenWhole(), value.Place, format, s.name, signal, hint)
+			j.refuseValueIf(j.release.isTabled, value.Place, format, s.name, signal, hint)
 		case !j.kubelet.FillsIn(value.Text) && !isValid(value.Text):
 			j.refuse(value.Place, "the kubelet exits, since %s has %q for %s; it must be %s", s.name, value.Text, signal, want)
 		}

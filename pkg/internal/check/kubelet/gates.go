@@ -30,7 +30,7 @@ func (j *judge) gates() {
 			j.unknownName(gateRows, name, "the feature gate "+name, value.Place)
 		case isLocked && err == nil && isOn != (lock == "on"):
 			const format = "the feature gate %s is locked %s, so %s exits; delete it"
-			j.refuseIf(j.release.isTabled && j.isSeenWhole(), value.Place, format, name, lock, j.release)
+			j.refuseValueIf(j.release.isTabled, value.Place, format, name, lock, j.release)
 		}
 	}
 	for _, gated := range gatedSettings {

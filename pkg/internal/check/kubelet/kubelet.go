@@ -35,6 +35,7 @@ func Check(g *declared.Group, types []*catalog.InstanceType) []finding.Finding {
 
 	j.gates()
 	j.ranges()
+	j.amounts()
 	j.choices()
 	j.reservations()
 	j.eviction()
@@ -55,19 +56,39 @@ type judge struct {
 
 // refuseIf is for a fault in the text itself, which no other setting can mend.
 func (j *judge) refuseIf(proven bool, at finding.Place, format string, args ...any) {
-	// On Windows, a script of the image's starts the kubelet.
-	isSure := proven && !j.kubelet.Rewritten && !j.mayBeWindows()
-	j.findings = append(j.findings, Refused.At(at, format, args...).With(finding.ProvenIf(isSure)))
+	f := Refused.At(at, format, args...).With(finding.ProvenIf(proven))
+	switch {
+	case j.kubelet.Rewritten:
+		f = f.With(finding.Unproven).Adding(", unless this is changed at boot")
+	case j.mayBeWindows(): // a script of the image's starts the kubelet
+		f = f.With(finding.Unproven).Adding(", unless the Windows image mends it")
+	}
+	j.findings = append(j.findings, f)
 }
 
 // refuse is for the value of a setting, which something that was not read may replace.
 func (j *judge) refuse(at finding.Place, format string, args ...any) {
-	j.refuseIf(j.isSeenWhole(), at, format, args...)
+	j.refuseValueIf(true, at, format, args...)
 }
 
-// refuseAlone is for a setting whose partner the user has left to the image.
+func (j *judge) refuseValueIf(proven bool, at finding.Place, format string, args ...any) {
+	if !j.isSeenWhole() && !j.kubelet.Rewritten {
+		format += ", unless another file replaces it"
+	}
+	j.refuseIf(proven && j.isSeenWhole(), at, format, args...)
+}
+
+// refuseAlone is for a setting whose partner is not in the bootstrap config. A script or a file that was not read may well have it.
 func (j *judge) refuseAlone(at finding.Place, format string, args ...any) {
-	j.refuseIf(j.isSeenWhole() && j.knowsDefaults(), at, format, args...)
+	switch {
+	case !j.isSeenWhole() || j.kubelet.Rewritten:
+		f := Refused.At(at, format+", unless a script or another file does", args...)
+		j.findings = append(j.findings, f.With(finding.Harmless))
+	case !j.knowsDefaults():
+		j.refuseIf(false, at, format+", unless the image does", args...)
+	default:
+		j.refuseIf(true, at, format, args...)
+	}
 }
 
 func (j *judge) isSeenWhole() bool { return j.kubelet.ReadInFull() && !j.kubelet.HidesConfig }

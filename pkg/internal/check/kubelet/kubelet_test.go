@@ -86,7 +86,8 @@ func TestAFlagMustBeOneOfItsVersion(t *testing.T) {
 		"like none":               {kubeadm("network-plugin=cni"), "error: does not know"},
 		"an underscore":           {kubeadm("image_gc_high_threshold=90"), ""},
 		"hidden from the help":    {at("v1.29.4", kubeadm("iptables-drop-bit=15")), ""},
-		"between two tables":      {at("v1.27.0", kubeadm("container-runtime=remote", "config-dir=/d")), ""},
+		"between two tables":      {at("v1.26.0", kubeadm("container-runtime=remote", "config-dir=/d")), ""},
+		"removed between them":    {at("v1.27.0", kubeadm("container-runtime=remote")), "warning: has been removed"},
 		"removed before no table": {at("v1.60.0", volumes), "warning: has been removed"},
 		"unheard of there":        {at("v1.60.0", kubeadm("pod-warmup-period=5s")), "warning: unless it is new"},
 		"gone from the source":    {at("v1.35.0", kubeadm("pod-infra-container-image=a")), "warning: has been removed"},
@@ -127,11 +128,15 @@ func TestEachProviderMakesTheCommandLineInItsOwnWay(t *testing.T) {
 		"RKE2 keeps a space":         {rke2("'node-labels=a=b, c=d', --v=2, feature-gates+=NodeSwap=true, fail-swap-on"), ""},
 		"it takes a config's path":   {rke2("--config, /etc/own.yaml"), ""},
 		"and makes the rest true":    {rke2("v"), "error: --v=true"},
+		"and keeps the log's flags":  {rke2("log-file=/var/log/kubelet.log, alsologtostderr"), ""},
+		"a space is no equals sign":  {rke2("--event-qps 5"), "error: name=value"},
 		"k3s":                        {provider("KThreesConfig", "agentConfig: {kubeletArgs: [logtostderr]}"), "error: has been removed"},
 		"k0s":                        {provider("K0sWorkerConfig", `args: ['--kubelet-extra-args="--v=2 --log-dir=a"']`), "error: --log-dir"},
 		"at the version of its own":  {provider("K0sWorkerConfig", "version: v1.25.3+k0s.0, args: [--kubelet-extra-args=--log-dir=a]"), ""},
 		"Talos":                      {talos("extraArgs: {log-dir: a}"), "error: --log-dir"},
 		"with an image of its own":   {talos(`extraArgs: {log-dir: a}, image: "example.com:443/kubelet:v1.25.3"`), ""},
+		"a later patch deletes it":   {adding("strategicPatches: ['machine: {kubelet: {extraArgs: {log-dir: {$patch: delete}}}}']", talos("extraArgs: {log-dir: a}")), ""},
+		"or may remove it":           {adding("configPatches: [{op: remove, path: /machine/kubelet/extraArgs/log-dir}]", talos("extraArgs: {log-dir: a}")), "warning: --log-dir"},
 		"kubeadm's taints":           {registered("taints: [{key: node.cilium.io/agent-not-ready, effect: no-schedule}]"), "error: key=value:Effect"},
 		"one of them twice":          {registered("taints: [{key: a, effect: NoSchedule}, {key: a, value: b, effect: NoSchedule}]"), "error: twice"},
 		"kubeadm's name of the node": {registered("name: worker_1"), "error: kubeadm exits"},
@@ -175,7 +180,10 @@ func TestAGateMustBeOneOfItsVersion(t *testing.T) {
 }
 
 func TestAConfigMustDecode(t *testing.T) {
-	const later = "files: [{path: /etc/kubernetes/kubelet/config.json.d/50-own.conf, content: 'port: 10250'}]"
+	const dropIn = "files: [{path: /etc/kubernetes/kubelet/config.json.d/50-own.conf, content: '{port: 10250%s}'}]"
+	later := fmt.Sprintf(dropIn, ", apiVersion: kubelet.config.k8s.io/v1beta1, kind: KubeletConfiguration")
+	const patch = `joinConfiguration: {patches: {directory: /p}}, files: [{path: /p/kubeletconfiguration.yaml, ` +
+		`content: 'evictionHard: {$patch: replace, memory.available: 1Gi}'}]`
 	run(t, map[string]row{
 		"a quoted number":       {configured("maxPods: '58'"), "error: maxPods must be a whole number"},
 		"an unquoted string":    {configured("kubeReserved: {cpu: 1}"), "error: kubeReserved.cpu must be a string"},
@@ -186,6 +194,8 @@ func TestAConfigMustDecode(t *testing.T) {
 		"one of a later one":    {at("v1.30.0", configured("failCgroupV1: 5")), ""},
 		"a variable":            {configured("port: '${PORT}'"), ""},
 		"a later file mends it": {adding(later, configured("port: a")), ""},
+		"a file with no kind":   {adding(fmt.Sprintf(dropIn, ""), configured("port: 1")), "error: does not say what it is"},
+		"a patch needs none":    {provider("KubeadmConfig", patch), ""},
 		"a flag does not":       {nodeadm("config: {port: a}, flags: [--port=10250]"), "error: port must be"},
 		"a zero is the default": {configured("port: 0, hairpinMode: '', nodeLeaseDurationSeconds: 0"), ""},
 	})
@@ -196,6 +206,10 @@ func TestASettingMustBeInItsBounds(t *testing.T) {
 		"a range":                  {kubeadm("image-gc-high-threshold=101"), "error: from 0 to 100"},
 		"a least value":            {configured("containerLogMaxFiles: 1"), "error: at least 2"},
 		"a size":                   {configured("containerLogMaxSize: 50MB"), "error: a quantity"},
+		"one that turns it off":    {kubeadm("container-log-max-size=-1"), ""},
+		"a period":                 {configured("containerLogMonitorInterval: 1s"), "error: at least 3s"},
+		"a factor":                 {configured("memoryThrottlingFactor: 1.5"), "error: at most 1"},
+		"a path":                   {configured("podLogsDir: logs"), "error: an absolute path"},
 		"a choice":                 {kubeadm("topology-manager-policy=BestEffort"), "error: best-effort"},
 		"which may be new":         {at("v1.60.0", kubeadm("topology-manager-policy=new")), "warning: best-effort"},
 		"one that has gone":        {configured("memorySwap: {swapBehavior: UnlimitedSwap}"), "error: NoSwap or LimitedSwap"},
@@ -207,7 +221,7 @@ func TestASettingMustBeInItsBounds(t *testing.T) {
 		"a threshold of nothing":   {kubeadm("eviction-hard=memory.available<0"), "error: above 0"},
 		"one that is off":          {kubeadm("eviction-hard=memory.available<0%"), ""},
 		"a CPU that the type has":  {kubeadm("reserved-cpus=1"), ""},
-		"one beyond its last":      {kubeadm("reserved-cpus=2"), "error: m5.large has only 0 to 1"},
+		"one beyond its last":      {kubeadm("reserved-cpus=0-2"), "error: m5.large has only 0 to 1"},
 		"an unread file may count": {kubeadm("event-qps=-1", "config=/image"), "warning: at least 0"},
 	})
 }
@@ -219,7 +233,8 @@ func TestSettingsMustAgree(t *testing.T) {
 		"another signal's":        {kubeadm(soft, "eviction-soft-grace-period=nodefs.available=1m"), "error: no grace period"},
 		"its own":                 {kubeadm(soft, "eviction-soft-grace-period=memory.available=1m"), ""},
 		"a variable may have it":  {kubeadm(soft, "eviction-soft-grace-period=${PERIODS}"), ""},
-		"so may a custom image":   {onCustomImage(kubeadm(soft)), "warning: no grace period"},
+		"so may a custom image":   {onCustomImage(kubeadm(soft)), "warning: unless the image does"},
+		"or a folder of drop-ins": {kubeadm(soft, "config-dir=/d"), ""},
 		"two thresholds":          {onCustomImage(kubeadm("image-gc-high-threshold=60", "image-gc-low-threshold=75")), "error: not below"},
 		"one against the default": {kubeadm("image-gc-high-threshold=70"), "error: 80, is not below"},
 		"no cpu is reserved":      {kubeadm(static), "error: needs some cpu"},
@@ -234,6 +249,7 @@ func TestSettingsMustAgree(t *testing.T) {
 		"parallel pulls":          {configured("maxParallelImagePulls: 5"), ""},
 		"that are serial":         {configured("maxParallelImagePulls: 5, serializeImagePulls: true"), "error: change one"},
 		"a part above the whole":  {configured("shutdownGracePeriodCriticalPods: 10s"), "error: of which it is a part"},
+		"Talos sets both":         {provider("TalosConfig", "data: 'machine: {kubelet: {extraConfig: {shutdownGracePeriod: 5s}}}'"), "error: 10s, is above"},
 		"which nodeadm may set":   {at("v1.34.0", configured("shutdownGracePeriodCriticalPods: 10s")), ""},
 	})
 }
@@ -246,15 +262,20 @@ func TestWhatABootCommandMayRewriteProvesNothing(t *testing.T) {
 	const expand = "envsubst < /etc/kubeadm.yml > /etc/kubeadm.yml.tmp"
 	const file = "files: [{path: /etc/default/kubelet, content: KUBELET_EXTRA_ARGS=--v=LEVEL}]"
 	run(t, map[string]row{
-		"a marker":                    {after(fill, kubeadm("max-pods=__PODS__")), ""},
-		"in a label":                  {after(fill, kubeadm("node-labels=pods=__PODS__")), ""},
-		"with another command":        {after("swapoff -a", kubeadm("max-pods=__PODS__")), "error: [field-invalid]"},
-		"another value in that file":  {after(fill, kubeadm("max-pods=many")), "warning: [field-invalid]"},
-		"another flag":                {after(fill, kubeadm("logtostderr=true")), "warning: has been removed"},
-		"a script that is written":    {adding(fmt.Sprintf("files: [{path: /f.sh, content: %q}]", fill), kubeadm("v=__PODS__")), ""},
-		"envsubst fills in variables": {after(expand, kubeadm("max-pods=$PODS")), ""},
-		"and nothing else":            {after(expand, kubeadm("logtostderr=true")), "error: has been removed"},
-		"a file of the user's":        {after("sed -i s/LEVEL/2/ /etc/default/kubelet", provider("KubeadmConfig", file)), ""},
-		"more flags remove none":      {after("echo KUBELET_EXTRA_ARGS=-v2 >/etc/default/kubelet", kubeadm("logtostderr=true")), "error: removed"},
+		"a marker":                          {after(fill, kubeadm("max-pods=__PODS__")), ""},
+		"in a label":                        {after(fill, kubeadm("node-labels=pods=__PODS__")), ""},
+		"with another command":              {after("swapoff -a", kubeadm("max-pods=__PODS__")), "error: [field-invalid]"},
+		"another value in that file":        {after(fill, kubeadm("max-pods=many")), "warning: [field-invalid]"},
+		"another flag":                      {after(fill, kubeadm("logtostderr=true")), "warning: has been removed"},
+		"a script that is written":          {adding(fmt.Sprintf("files: [{path: /f.sh, content: %q}]", fill), kubeadm("v=__PODS__")), ""},
+		"envsubst fills in variables":       {after(expand, kubeadm("max-pods=$PODS")), ""},
+		"and nothing else":                  {after(expand, kubeadm("logtostderr=true")), "error: has been removed"},
+		"a file of the user's":              {after("sed -i s/LEVEL/2/ /etc/default/kubelet", provider("KubeadmConfig", file)), ""},
+		"a script of the image's":           {after("/opt/bin/fill.sh", kubeadm("max-pods=__PODS__")), ""},
+		"proves the rest":                   {after("/opt/bin/fill.sh", kubeadm("logtostderr=true")), "error: has been removed"},
+		"a word of the script is no marker": {after("sed -i s/REGION/$AWS/ /etc/kubeadm.yml", kubeadm("feature-gates=CSIMigrationAWS=true")), "warning: changed at boot"},
+		"another file is moved there":       {after("mv /opt/join.yaml /etc/kubeadm.yml", kubeadm("logtostderr=true")), "warning: has been removed"},
+		"after the join is too late":        {adding("postKubeadmCommands: [rm /etc/kubeadm.yml]", kubeadm("logtostderr=true")), "error: has been removed"},
+		"more flags remove none":            {after("echo KUBELET_EXTRA_ARGS=-v2 >/etc/default/kubelet", kubeadm("logtostderr=true")), "error: removed"},
 	})
 }

@@ -1,11 +1,9 @@
 package kubelet
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/declared"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
 )
 
 // flag is one that the kubelet has, with its type in the table.
@@ -14,14 +12,16 @@ type flag struct {
 	declared.Value
 }
 
-// laterRemovals has the minor version whose source lacks a flag, where that is beyond the tables.
-var laterRemovals = map[string]uint{"pod-infra-container-image": 35}
+// untabledRemovals has the first minor version whose source lacks a common flag, where that version has no table.
+var untabledRemovals = map[string]uint{"container-runtime": 27, "pod-infra-container-image": 35}
 
 // commandLine gives the flags that parse.
 func (j *judge) commandLine() (flags []flag) {
 	words := j.kubelet.Words
 	// mayBeValue says that the last word may be a flag that takes this one.
 	mayBeValue := false
+	// earlier counts the findings before the last word's.
+	earlier := len(j.findings)
 	for i := 0; i < len(words); i++ {
 		word := words[i]
 		name, value, hasValue := splitFlag(word.Text)
@@ -30,9 +30,14 @@ func (j *judge) commandLine() (flags []flag) {
 		mayBeValue = isFilledIn || j.kubelet.FillsIn(value)
 		if isStray && !isFilledIn {
 			// The space is also why the word before it does not parse.
-			j.findings = slices.DeleteFunc(j.findings, func(f finding.Finding) bool { return f.Place == word.Place })
+			if i > 0 && words[i-1].Place == word.Place {
+				j.findings = j.findings[:earlier]
+			}
 			const advice = "the kubelet takes %q for a command, and exits; write each flag as --name=value, with no space in it"
 			j.refuseIf(true, word.Place, advice, word.Text)
+		}
+		if !isStray {
+			earlier = len(j.findings)
 		}
 		if isFilledIn || name == "" || !strings.HasPrefix(word.Text, "-") {
 			continue
@@ -71,11 +76,13 @@ func splitFlag(word string) (name, value string, hasValue bool) {
 // flagType reports a flag that the release lacks, and gives "" for it.
 func (j *judge) flagType(name string, word declared.Value) string {
 	typeName := j.release.cell(flagRows, name)
-	switch removal, isRemoved := laterRemovals[name]; {
+	switch removal, isRemoved := untabledRemovals[name]; {
 	case strings.HasPrefix(word.Text, "---"):
 		j.refuseIf(true, word.Place, "the kubelet gets %q, and exits; write the name without its dashes", word.Text)
 	case strings.HasPrefix(name, "-"):
 		j.refuseIf(true, word.Place, "the kubelet exits on %q; a flag needs two dashes", word.Text)
+	case strings.Contains(name, " "):
+		j.refuseIf(true, word.Place, "the kubelet gets %q, and exits; write it as name=value", word.Text)
 	case strings.HasPrefix(name, "windows-") && j.mayBeWindows():
 	case typeName == "":
 		j.unknownName(flagRows, name, "the flag --"+name, word.Place)

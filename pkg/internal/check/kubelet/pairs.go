@@ -59,9 +59,10 @@ func (j *judge) shutdown() {
 	whole, hasWhole := all.duration()
 	part, hasPart := critical.duration()
 	if hasWhole && hasPart && part > whole {
-		j.refuseBoth(critical, all, "the kubelet exits, since %s is above shutdownGracePeriod, of which it is a part; raise that", critical.name)
+		const format = "the kubelet exits, since %s, %s, is above shutdownGracePeriod, of which it is a part; set both"
+		j.refuseBoth(critical, all, format, critical.name, part)
 	}
 	if byPriority := j.settings["shutdownGracePeriodByPodPriority"]; byPriority.isSet() && (whole > 0 || part > 0) {
-		j.refuse(byPriority.Place, "the kubelet exits, since %s rules out the other shutdown periods; remove one", byPriority.name)
+		j.refuseBoth(byPriority, all, "the kubelet exits, since %s rules out the other shutdown periods; set them to 0s", byPriority.name)
 	}
 }

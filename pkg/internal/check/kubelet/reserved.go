@@ -40,7 +40,7 @@ func (j *judge) reservedCPUs(s setting) {
 	highest := slices.Max(cpus.List())
 	if i := slices.IndexFunc(j.types, func(t *catalog.InstanceType) bool { return t.VCPUs <= highest }); i >= 0 {
 		const format = "the kubelet exits, since %s names CPU %d, and %s has only 0 to %d"
-		j.refuseIf(j.isSeenWhole() && len(j.types) == 1, s.Place, format, s.name, highest, j.types[i].Name, j.types[i].VCPUs-1)
+		j.refuseValueIf(len(j.types) == 1, s.Place, format, s.name, highest, j.types[i].Name, j.types[i].VCPUs-1)
 	}
 	for _, path := range []string{"kubeReservedCgroup", "systemReservedCgroup"} {
 		if cgroup := j.settings[path]; cgroup.isSet() {
@@ -78,38 +78,4 @@ func (j *judge) enforcement() {
 		j.refuseBoth(perQOS, s, "the kubelet exits, since it cannot enforce allocatable while %s is false; make %s empty",
 			perQOS.name, partner(perQOS, "--enforce-node-allocatable", "enforceNodeAllocatable"))
 	}
-}
-
-var cpuOptions = []string{
-	"full-pcpus-only", "distribute-cpus-across-numa", "align-by-socket", "distribute-cpus-across-cores",
-	"strict-cpu-reservation", "prefer-align-cpus-by-uncorecache",
-}
-
-func (j *judge) managers() {
-	cpu, options := j.settings["cpuManagerPolicy"], j.settings["cpuManagerPolicyOptions"]
-	if cpu.is("static") && !j.mayReserveCPU() {
-		j.refuseAlone(cpu.Place, "the kubelet exits, since the static CPU policy needs some cpu to be reserved; set %s",
-			partner(cpu, "--kube-reserved=cpu=100m or --reserved-cpus", "kubeReserved.cpu or reservedSystemCPUs"))
-	}
-	if len(options.entries) > 0 && (cpu.is("") || cpu.is("none")) {
-		j.refuseBoth(options, cpu, "the kubelet exits, since %s needs the CPU policy static; set that too", options.name)
-	}
-	for _, name := range options.keys() {
-		if cpu.is("static") {
-			j.choice(setting{name: "an option in " + options.name, Value: declared.Value{Text: name, Place: options.Place}}, cpuOptions)
-		}
-	}
-	if memory := j.settings["memoryManagerPolicy"]; memory.is("Static") && !j.settings["reservedMemory"].mayBeSet() {
-		j.refuseAlone(memory.Place, "the kubelet exits, since the Static memory policy needs %s; set that too",
-			partner(memory, "--reserved-memory", "reservedMemory"))
-	}
-}
-
-func (j *judge) mayReserveCPU() bool {
-	mayReserve := func(s setting) bool {
-		value, isSet := s.entries["cpu"]
-		quantity, isQuantity := node.ParseQuantity(value.Text)
-		return s.isOpen || isSet && (!isQuantity || !quantity.IsZero())
-	}
-	return j.settings["reservedSystemCPUs"].mayBeSet() || mayReserve(j.settings["kubeReserved"]) || mayReserve(j.settings["systemReserved"])
 }

@@ -65,6 +65,8 @@ type Start struct {
 	// Words are the user's part of the kubelet's command line, and Configs the documents that it merges, in order.
 	Words   []Value
 	Configs []manifest.Field
+	// Files are those of Configs that the kubelet reads as they are.
+	Files []manifest.Field
 	// OwnConfig says that the user's file takes the place of the image's, and HidesConfig that a flag names one that is not at hand.
 	OwnConfig, HidesConfig bool
 	// Version is set where the bootstrap config chooses the kubelet's, and NodeName where it has kubeadm name the node.
@@ -72,9 +74,9 @@ type Start struct {
 }
 
 // FillsIn reports whether a text of the bootstrap config may be another by the time that the kubelet reads it.
-func (s Start) FillsIn(text string) bool {
+func (k Kubelet) FillsIn(text string) bool {
 	isIn := func(marker string) bool { return strings.Contains(text, marker) }
-	return manifest.IsPlaceholder(text) || isIn("{%") || slices.ContainsFunc(s.Markers, isIn)
+	return manifest.IsPlaceholder(text) || isIn("{%") || k.ExpandsAtBoot && isIn("$") || slices.ContainsFunc(k.Markers, isIn)
 }
 
 // Settings is a kubelet setting that holds a value for each resource or signal.

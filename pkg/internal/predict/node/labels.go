@@ -28,7 +28,7 @@ func labels(m machine, notes *notes) []Label {
 	}
 	for _, label := range m.group.Labels {
 		hasMachines := m.group.Kind != "MachinePool"
-		if !label.OnMachine || hasMachines && propagates(label.Key, m.options.SyncMachineLabels) {
+		if !label.OnMachine || hasMachines && Propagates(label.Key, m.options.SyncMachineLabels) {
 			all = append(all, checked(label.Key, label.Value, Source{Place: label.Place}, notes))
 		}
 	}
@@ -46,7 +46,7 @@ func labels(m machine, notes *notes) []Label {
 // label that is left out still overrides an earlier one with its key.
 func checked(key, value string, source Source, notes *notes) Label {
 	entry := declared.Value{Text: strings.TrimSuffix(key+"="+value, "="), Place: source.Place}
-	if entry.Placeholder() {
+	if notes.isUnfilled(entry) {
 		notes.unfilled("a label", entry)
 	} else if reason := LabelFault(key, value); reason != "" {
 		notes.invalid("a label", entry, reason)
@@ -117,8 +117,8 @@ func placementLabels(m machine, notes *notes) (labels []Label) {
 	return append(labels, label, forVolumes)
 }
 
-// propagates is Cluster API's rule for which Machine labels reach the Node.
-func propagates(key string, additional []*regexp.Regexp) bool {
+// Propagates is Cluster API's rule for which Machine labels reach the Node.
+func Propagates(key string, additional []*regexp.Regexp) bool {
 	domain, _, _ := strings.Cut(key, "/")
 	return domain == clusterv1.NodeRoleLabelPrefix ||
 		InDomain(domain, clusterv1.NodeRestrictionLabelDomain) || InDomain(domain, clusterv1.ManagedNodeLabelDomain) ||

@@ -53,9 +53,13 @@ func inBootstrap(v declared.Value) bool {
 	return v.Place.Resource != nil && strings.HasPrefix(v.Place.Resource.APIVersion, "bootstrap.")
 }
 
+func (n *notes) isUnfilled(v declared.Value) bool {
+	return v.Placeholder() || inBootstrap(v) && n.kubelet.FillsIn(v.Text)
+}
+
 // invalid records a value that is left out for its form, which proves no fault if a boot command may rewrite it.
 func (n *notes) invalid(what string, v declared.Value, reason string) {
-	if inBootstrap(v) && n.kubelet.FillsIn(v.Text) {
+	if n.isUnfilled(v) {
 		n.unfilled(what, v)
 		return
 	}

@@ -40,7 +40,7 @@ func lasts(m machine, taint declared.Taint, notes *notes) bool {
 	case IsStartupTaint(taint.Key) || slices.Contains(m.options.StartupTaints, taint.Key):
 		notes.startupTaints = append(notes.startupTaints, taint.Key)
 		notes.assume("the taint " + taint.Key + " is gone once the node is ready")
-	case entry.Placeholder():
+	case notes.isUnfilled(entry):
 		notes.unfilled("a taint", entry)
 	case TaintFault(taint) != "":
 		notes.invalid("a taint", entry, TaintFault(taint))

@@ -87,7 +87,7 @@ func (b *builder) readKubeadm(spec manifest.Field, files writtenFiles) {
 	// kubeadm makes these the flag register-with-taints, unless the user has one.
 	if taints := b.kubeletTaints(registration.Get("taints")); taints != nil && !hasFlag(own, "register-with-taints") {
 		b.Kubelet.Taints = taints
-		words = append(words, taintsWord(taints)...)
+		words = append(words, taintsWord(taints))
 	}
 	b.applyFlags(flags)
 	b.Kubelet.Words = splitAtSpaces(append(words, extra)...)
@@ -108,7 +108,7 @@ func (b *builder) readEKSConfig(spec manifest.Field, files writtenFiles) {
 	if arguments.Contains(func(text string) bool { return strings.Contains(text, "'") }) {
 		b.Kubelet.Markers = append(b.Kubelet.Markers, "$", "`")
 	}
-	b.Kubelet.Rewritten = b.Kubelet.OwnCommand
+	b.Kubelet.Rewritten = b.Kubelet.Rewritten || b.Kubelet.OwnCommand
 }
 
 func (b *builder) readNodeadm(spec manifest.Field, files writtenFiles) {
@@ -118,9 +118,9 @@ func (b *builder) readNodeadm(spec manifest.Field, files writtenFiles) {
 	if config := kubelet.Get("config"); config.Exists() {
 		paths := files.in(dropIns, "*.conf")
 		earlier, _ := slices.BinarySearch(paths, dropIns+"/40-nodeadm.conf")
-		b.applyConfigFiles(files, paths[:earlier]...)
+		b.applyKubeletFiles(files, paths[:earlier]...)
 		b.applyConfig(config)
-		b.applyConfigFiles(files, paths[earlier:]...)
+		b.applyKubeletFiles(files, paths[earlier:]...)
 	}
 	flags := b.joinedFlags(kubelet.Get("flags"))
 	b.applyNamedConfigs(files, flags)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
@@ -26,13 +25,16 @@ func (b *builder) readAgentConfig(spec manifest.Field, files writtenFiles) {
 		b.addLabel(label)
 	}
 	b.Kubelet.Taints = parseTaints(b.values(agent.Get("nodeTaints")))
-	b.applyConfigFiles(files, files.in("/var/lib/rancher/"+distribution+"/agent/etc/kubelet.conf.d", "*.conf")...)
+	dropIns := files.in("/var/lib/rancher/"+distribution+"/agent/etc/kubelet.conf.d", "*.conf")
+	b.applyKubeletFiles(files, dropIns...)
+	// Older ones do not read that folder by themselves.
+	b.Kubelet.Rewritten = b.Kubelet.Rewritten || len(dropIns) > 0 && b.Version.Before("1.32")
 	arguments := agent.Get("kubelet", "extraArgs").Or(agent.Get("kubeletArgs"))
-	b.Kubelet.Words = agentWords(arguments)
+	b.Kubelet.Words = agentWords(arguments, distribution == "rke2")
 	flags := b.flagList(arguments)
 	// They merge this file into their own, where the kubelet would replace it.
 	if name := path.Clean(lastFlag(flags, "config").Text); files[name].Exists() {
-		b.applyConfigFiles(files, name)
+		b.applyKubeletFiles(files, name)
 		flags = slices.DeleteFunc(flags, func(f flag) bool { return f.name == "config" })
 	}
 	b.applyNamedConfigs(files, flags)
@@ -64,52 +66,4 @@ func (b *builder) readK0s(spec manifest.Field, files writtenFiles) {
 	b.Kubelet.Version = valueOf(spec.Get("version"))
 	b.applyNamedConfigs(files, flags)
 	b.applyFlags(flags)
-}
-
-// readTalos reads a machine config, and the patches of the one that the provider generates.
-func (b *builder) readTalos(spec manifest.Field, _ writtenFiles) {
-	documents := b.talosDocuments(spec.Get("data"))
-	if patches := spec.Get("configPatches"); patches.IsList() {
-		documents = append(documents, b.asMerges(patches)...)
-	}
-	for _, patch := range spec.Get("strategicPatches").Items() {
-		documents = append(documents, b.talosDocuments(patch)...)
-	}
-	var flags []flag
-	for _, document := range documents {
-		machine := document.Get("machine")
-		for _, label := range b.labels(machine.Get("nodeLabels"), false) {
-			label.AfterStart = true
-			b.Kubelet.Labels = append(b.Kubelet.Labels, label)
-		}
-		if image := valueOf(machine.Get("kubelet", "image")); image.Text != "" {
-			_, image.Text, _ = strings.Cut(path.Base(image.Text), ":")
-			b.Kubelet.Version = image
-		}
-		b.applyConfig(machine.Get("kubelet", "extraConfig"))
-		for _, f := range b.flagMap(machine.Get("kubelet", "extraArgs")) {
-			// A later patch replaces the argument.
-			flags = append(slices.DeleteFunc(flags, func(earlier flag) bool { return earlier.name == f.name }), f)
-		}
-		for _, word := range pairWords(machine.Get("kubelet", "extraArgs")) {
-			name, _, _ := strings.Cut(word.Text, "=")
-			isEarlier := func(earlier declared.Value) bool { return strings.HasPrefix(earlier.Text, name+"=") }
-			b.Kubelet.Words = append(slices.DeleteFunc(b.Kubelet.Words, isEarlier), word)
-		}
-		if taints := machine.Get("nodeTaints"); taints.Exists() {
-			b.unfollowed("nodeTaints, which a worker is usually not allowed to set,", taints)
-		}
-		if document.Get("kind").Text() == "VolumeConfig" && document.Get("name").Text() == "EPHEMERAL" {
-			b.Kubelet.FolderMoved = presence(document, "a VolumeConfig")
-		}
-	}
-	b.applyFlags(flags)
-}
-
-func (b *builder) talosDocuments(text manifest.Field) []manifest.Field {
-	documents, err := text.Embedded()
-	if err != nil {
-		b.unfollowed("a machine config that does not parse", text)
-	}
-	return documents
 }

@@ -63,6 +63,13 @@ func (b *builder) applyConfigFiles(files writtenFiles, paths ...string) {
 	}
 }
 
+// applyKubeletFiles is for files that the kubelet reads itself, and which must therefore say what they are.
+func (b *builder) applyKubeletFiles(files writtenFiles, paths ...string) {
+	before := len(b.Kubelet.Configs)
+	b.applyConfigFiles(files, paths...)
+	b.Kubelet.Files = append(b.Kubelet.Files, b.Kubelet.Configs[before:]...)
+}
+
 // asMerges gives a document as it is, or for a JSON patch the document that each operation would merge in.
 func (b *builder) asMerges(document manifest.Field) []manifest.Field {
 	if !document.IsList() {
@@ -77,6 +84,8 @@ func (b *builder) asMerges(document manifest.Field) []manifest.Field {
 			if operation.Contains(concernsKubelet) {
 				b.unfollowed("a patch", operation)
 			}
+			isOnKubelet := b.Bootstrap.Text != "TalosConfig" || slices.Contains(steps, "kubelet")
+			b.Kubelet.Rewritten = b.Kubelet.Rewritten || isOnKubelet && (op == "remove" || op == "move")
 			continue
 		}
 		merged := string(value.JSON())
@@ -108,10 +117,12 @@ func (b *builder) applyNamedConfigs(files writtenFiles, flags []flag) {
 		k.EvictionHard = declared.Settings{}
 		k.Taints = nil
 		k.WithoutImagePods = true
-		b.applyConfigFiles(files, name)
+		b.applyKubeletFiles(files, name)
 	}
 	if folder := lastFlag(flags, "config-dir").Text; folder != "" {
-		b.applyConfigFiles(files, files.in(folder, "*.conf")...)
+		dropIns := files.in(folder, "*.conf")
+		k.HidesConfig = k.HidesConfig || len(dropIns) == 0
+		b.applyKubeletFiles(files, dropIns...)
 	}
 }
 

@@ -18,7 +18,7 @@ type flag struct {
 // newFlag takes an underscore in the name for a dash, as the kubelet does.
 func newFlag(name string, value declared.Value) flag {
 	value.Text = unquoted(strings.TrimSpace(value.Text))
-	return flag{name: strings.ReplaceAll(strings.Trim(name, "-+"), "_", "-"), value: value}
+	return flag{name: strings.ReplaceAll(strings.TrimLeft(name, "-"), "_", "-"), value: value}
 }
 
 // number reads a value as the kubelet's flags do, where 0x20 is 32 and 010 is 8.

@@ -1,6 +1,7 @@
 package nodegroup
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,41 +12,47 @@ import (
 var (
 	// generatedFiles are those in which a provider hands the kubelet what the bootstrap config says.
 	generatedFiles = text.LazyRegexp(`/run/kubeadm|kubeadm[\w-]*\.ya?ml|kubeadm-flags|/etc/eks/(kubelet|bootstrap\.sh)|` +
-		`kubelet/(kubelet-)?config|kubelet-extra-args\.conf|/etc/rancher/|k0sworker`)
-	// harmlessLine matches a line that changes nothing of a file but its variables or its name.
-	harmlessLine = text.LazyRegexp(`^\s*(#|(envsubst|mv|mkdir|chmod|chown) [^;&|]*$)`)
-	marker       = text.LazyRegexp(`_*[A-Z][A-Z0-9_]{2,}`)
+		`kubelet/(kubelet-)?config|kubelet-extra-args\.conf|(rke2|k3s)/config\.yaml|k0sworker`)
+	// harmlessLine changes nothing of a file but its variables, or puts back the copy that has them filled in.
+	harmlessLine = text.LazyRegexp(`^\s*(#|(envsubst|mkdir|chmod|chown|mv \S*kubeadm\S*) [^;&|]*$)`)
+	// sedMarker matches what sed replaces, where that could be nothing but a marker.
+	sedMarker = text.LazyRegexp(`\bs[/|#,~!]([_@%<]{1,2}[\w-]+[_@%>]|[A-Z][A-Z0-9_-]{2,})[/|#,~!]`)
+	// plainMarker matches one in a value.
+	plainMarker = text.LazyRegexp(`__[A-Za-z]\w*__|@@\w+@@`)
+	runScript   = text.LazyRegexp(`[\w/.-]+\.(sh|py)\b|\| *(sudo )?(ba)?sh\b`)
 )
 
 // readRewrites notes the boot commands that may edit what was read for the kubelet. unread has the other files.
 func (b *builder) readRewrites(spec manifest.Field, unread writtenFiles) {
 	k := &b.Kubelet
-	var wasRead []string
-	for name := range filesOf(spec) {
-		if !unread[name].Exists() {
-			wasRead = append(wasRead, name)
-		}
-	}
+	wasRead := slices.DeleteFunc(slices.Collect(maps.Keys(filesOf(spec))), func(name string) bool { return unread[name].Exists() })
 	edits := func(line string) bool {
 		names := func(name string) bool { return strings.Contains(line, name) }
 		return !harmlessLine().MatchString(line) && (generatedFiles().MatchString(line) || slices.ContainsFunc(wasRead, names))
 	}
+	isUnseen := func(script string) bool { return !unread[script].Exists() }
 	scripts, hidesOne := scriptsOf(spec, unread)
 	k.Rewritten = k.Rewritten || hidesOne
+	runsUnseen := hidesOne
 	for _, script := range scripts {
-		if strings.Contains(script, "envsubst") {
-			k.Markers = append(k.Markers, "$")
-		}
+		runsUnseen = runsUnseen || slices.ContainsFunc(runScript().FindAllString(script, -1), isUnseen)
 		if slices.ContainsFunc(strings.Split(script, "\n"), edits) {
 			k.Rewritten = true
-			k.Markers = append(k.Markers, marker().FindAllString(script, -1)...)
+			for _, match := range sedMarker().FindAllStringSubmatch(script, -1) {
+				k.Markers = append(k.Markers, match[1])
+			}
 		}
+	}
+	for i := 0; (runsUnseen || k.Rewritten) && i < len(k.Words); i++ {
+		k.Markers = append(k.Markers, plainMarker().FindAllString(k.Words[i].Text, -1)...)
 	}
 }
 
 // scriptsOf gives the text of each command and file. hidesOne is for one that runs unseen, or that starts the kubelet itself.
 func scriptsOf(spec manifest.Field, files writtenFiles) (scripts []string, hidesOne bool) {
-	commands := commandsOf(spec)
+	// A node whose kubelet has not started by then does not join.
+	isTooLate := func(command manifest.Field) bool { return strings.Contains(command.Path(), "postKubeadmCommands") }
+	commands := slices.DeleteFunc(commandsOf(spec), isTooLate)
 	for _, command := range commands {
 		scripts = append(scripts, command.Text())
 	}

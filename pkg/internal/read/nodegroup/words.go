@@ -1,6 +1,7 @@
 package nodegroup
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -12,20 +13,21 @@ import (
 
 // pairWords writes --NAME=VALUE for a mapping of names to values, or for a list of {name, value}.
 func pairWords(f manifest.Field) (words []declared.Value) {
-	add := func(name string, value manifest.Field) {
-		words = append(words, declared.Value{Text: "--" + name + "=" + value.Normalized(), Place: value.Place()})
-	}
 	for _, item := range f.Items() {
 		if name := item.Get("name").Or(item).Text(); name != "" {
-			add(name, item.Get("value"))
+			words = append(words, pairWord(name, item.Get("value")))
 		}
 	}
 	if f.IsMap() {
 		for name, value := range f.Entries() {
-			add(name, value)
+			words = append(words, pairWord(name, value))
 		}
 	}
 	return words
+}
+
+func pairWord(name string, value manifest.Field) declared.Value {
+	return declared.Value{Text: "--" + name + "=" + value.Normalized(), Place: value.Place()}
 }
 
 func listWords(f manifest.Field) (words []declared.Value) {
@@ -35,14 +37,20 @@ func listWords(f manifest.Field) (words []declared.Value) {
 	return words
 }
 
+// klogFlags are those that RKE2 takes for its own log of the kubelet, and does not pass on.
+var klogFlags = []string{
+	"add-dir-header", "alsologtostderr", "log-backtrace-at", "log-dir", "log-file", "log-file-max-size", "logtostderr",
+	"one-output", "skip-headers", "skip-log-headers", "stderrthreshold",
+}
+
 // agentWords follows RKE2 and k3s, which add the dashes, and keep the flags on config files for themselves.
-func agentWords(f manifest.Field) (words []declared.Value) {
+func agentWords(f manifest.Field, isRKE2 bool) (words []declared.Value) {
 	isPath := false
 	for _, entry := range listWords(f) {
 		name, value, hasValue := strings.Cut(strings.TrimPrefix(entry.Text, "--"), "=")
 		wasPath := isPath
 		isPath = !hasValue && (name == "config" || name == "config-dir")
-		if isPath || wasPath {
+		if isPath || wasPath || isRKE2 && slices.Contains(klogFlags, strings.ReplaceAll(name, "_", "-")) {
 			continue
 		}
 		if !hasValue {
@@ -55,22 +63,13 @@ func agentWords(f manifest.Field) (words []declared.Value) {
 	return words
 }
 
-// joinedWord is one flag with a list for its value. It is nothing for an empty list.
-func joinedWord[T any](flag string, items []T, text func(T) declared.Value) []declared.Value {
-	if len(items) == 0 {
-		return nil
-	}
+// taintsWord stands at the first of some taints.
+func taintsWord(taints []declared.Taint) declared.Value {
 	var texts []string
-	for _, item := range items {
-		texts = append(texts, text(item).Text)
+	for _, taint := range taints {
+		texts = append(texts, taint.String())
 	}
-	return []declared.Value{{Text: "--" + flag + "=" + strings.Join(texts, ","), Place: text(items[0]).Place}}
-}
-
-func taintsWord(taints []declared.Taint) []declared.Value {
-	return joinedWord("register-with-taints", taints, func(t declared.Taint) declared.Value {
-		return declared.Value{Text: t.String(), Place: t.Place}
-	})
+	return declared.Value{Text: "--register-with-taints=" + strings.Join(texts, ","), Place: taints[0].Place}
 }
 
 // splitAtSpaces does what systemd does to a line: quotes hold a word together, and then go. A placeholder stays whole.
