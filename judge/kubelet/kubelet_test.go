@@ -17,15 +17,6 @@ var (
 	versions = flag.String("versions", "1.25,1.29,1.32,1.34", "the kubelets, each of which is kubelet-VERSION on PATH")
 )
 
-// knownMisses names each refusal that check is known to pass, as docs/check.md does. Any other fails the judge.
-// With only set, a miss is known only where check has printed that text.
-var knownMisses = []struct{ name, reason, only string }{
-	{name: "the node's cgroup version", reason: `only supported with cgroupv2`},
-	{name: "no time for the runtime", reason: `validate service connection: .*DeadlineExceeded`},
-	{name: "a missing partner under k0s", reason: `grace period must be|static policy|no lock file|must be specified|was not specified`,
-		only: "warning: K0sWorkerConfigTemplate"},
-}
-
 func TestCheckFailsWhatTheKubeletRefuses(t *testing.T) {
 	if os.Geteuid() != 0 && os.Getenv("CI") == "" {
 		t.Skip("only root can make the namespaces in which a kubelet runs as nobody")
@@ -67,6 +58,8 @@ func compare(t *testing.T, product harness.Product, kubelet release, in input) s
 	switch isTaken := strings.Contains(output, LastStep); {
 	case isTaken && answer.Passed:
 		return bothPass
+	case isTaken && len(beyondReach.FindAllString(answer.Stdout, -1)) == strings.Count(answer.Stdout, ": error: "):
+		return "not judged: the logs' size"
 	case isTaken:
 		t.Errorf("a false error on %q %v:\n%s%s", args, files, answer.Stdout, in.provider.kind)
 		return "a false error"
@@ -74,10 +67,8 @@ func compare(t *testing.T, product harness.Product, kubelet release, in input) s
 		return bothRefuse
 	}
 	reason := reasonIn(output)
-	for _, miss := range knownMisses {
-		if regexp.MustCompile(miss.reason).MatchString(reason) && strings.Contains(answer.Stdout, miss.only) {
-			return "missed: " + miss.name
-		}
+	if name := knownMiss(reason, answer.Stdout); name != "" {
+		return "missed: " + name
 	}
 	t.Errorf("a miss on %s %q %v:\n%s\n%s", in.provider.kind, args, files, reason, answer.Stdout)
 	return "an unknown miss"

@@ -15,7 +15,6 @@ var choices = []struct {
 	{"hairpinMode", []string{"promiscuous-bridge", "hairpin-veth", "none"}},
 	{"logging.format", []string{"text", "json"}},
 	{"memoryManagerPolicy", []string{"None", "Static"}},
-	{"tlsMinVersion", []string{"VersionTLS10", "VersionTLS11", "VersionTLS12", "VersionTLS13"}},
 	{"topologyManagerPolicy", []string{"none", "best-effort", "restricted", "single-numa-node"}},
 	{"topologyManagerScope", []string{"container", "pod"}},
 }
@@ -34,13 +33,18 @@ func (j *judge) choices() {
 	if !j.release.from(31) { // from then on, the container runtime may choose
 		j.choice(j.settings["cgroupDriver"], []string{"systemd", "cgroupfs"})
 	}
+	if least := j.settings["tlsMinVersion"]; least.isSet() {
+		j.choice(least, []string{"VersionTLS10", "VersionTLS11", "VersionTLS12", "VersionTLS13"})
+	}
 	j.cloudProvider()
 	j.cipherSuites()
 }
 
 // choice proves nothing of a version with no table, which may have gained one.
 func (j *judge) choice(s setting, values []string) {
-	if s.isSet() && !slices.Contains(values, s.Text) {
+	// An empty field gets the default, and an empty flag does not.
+	isGiven := s.isSet() || s.is("") && s.isFlag()
+	if isGiven && !slices.Contains(values, s.Text) {
 		const format = "the kubelet exits, since %s is %q; it must be %s"
 		j.refuseValueIf(j.release.isTabled, s.Place, format, s.name, s.Text, oneOf(values))
 	}

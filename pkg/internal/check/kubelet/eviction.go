@@ -43,7 +43,7 @@ func (j *judge) eviction() {
 
 // partner names another setting in the way that the user has written this one.
 func partner(s setting, flag, field string) string {
-	if strings.HasPrefix(s.name, "--") {
+	if s.isFlag() {
 		return flag
 	}
 	return field

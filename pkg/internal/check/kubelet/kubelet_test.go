@@ -211,6 +211,7 @@ func TestASettingMustBeInItsBounds(t *testing.T) {
 		"a factor":                 {configured("memoryThrottlingFactor: 1.5"), "error: at most 1"},
 		"a path":                   {configured("podLogsDir: logs"), "error: an absolute path"},
 		"a choice":                 {kubeadm("topology-manager-policy=BestEffort"), "error: best-effort"},
+		"an empty one":             {kubeadm("topology-manager-policy=", "tls-min-version="), "error: best-effort"},
 		"which may be new":         {at("v1.60.0", kubeadm("topology-manager-policy=new")), "warning: best-effort"},
 		"one that has gone":        {configured("memorySwap: {swapBehavior: UnlimitedSwap}"), "error: NoSwap or LimitedSwap"},
 		"a cipher suite":           {kubeadm("tls-cipher-suites=TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305,AES128"), `error: "AES128"`},

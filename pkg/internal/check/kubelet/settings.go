@@ -27,6 +27,8 @@ type setting struct {
 
 func (s setting) isOwn() bool { return s.Place.Resource != nil }
 
+func (s setting) isFlag() bool { return strings.HasPrefix(s.name, "--") }
+
 // mayBeSet is false only for a setting that is known to be empty.
 func (s setting) mayBeSet() bool { return s.isOpen || s.Text != "" || len(s.items)+len(s.entries) > 0 }
 
