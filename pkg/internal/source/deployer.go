@@ -61,6 +61,8 @@ type Outline struct {
 	Strays []*manifest.File
 	// Destination is "" if it deploys to the cluster that holds its declaration, and else stands for the other.
 	Destination string
+	// Handling says what it does with an edit of a resource. It is nil if the root does not show who applies it.
+	Handling func(*manifest.Resource) Handling
 	// Host identifies where its generated patch is kept. Several roots may share one. It is "" for a root that has Shares.
 	Host string
 	// Shares are its parts, as they stand, of the places that it may have in common with other roots.

@@ -25,10 +25,15 @@ func markEditable(roots []*Unit, manifests []*manifest.File) {
 
 // outsideRoots gives the unit of the files that no root accounts for.
 func outsideRoots(roots []*Unit, manifests []*manifest.File) *Unit {
-	inRoot := map[*manifest.File]bool{}
+	inRoot, ofFailedRoots := map[*manifest.File]bool{}, map[*manifest.File]bool{}
 	for _, u := range roots {
 		for _, file := range u.Editable {
 			inRoot[file] = true
+		}
+		if u.FailsForGaps {
+			for _, file := range u.Files {
+				ofFailedRoots[file] = true
+			}
 		}
 	}
 	var resources []*manifest.Resource
@@ -37,7 +42,9 @@ func outsideRoots(roots []*Unit, manifests []*manifest.File) *Unit {
 			resources = append(resources, file.Resources...)
 		}
 	}
-	return Loose(resources)
+	loose := Loose(resources)
+	loose.ofFailedRoots = ofFailedRoots
+	return loose
 }
 
 // AsTheyStand gives the editable files of the roots, as units of their own.

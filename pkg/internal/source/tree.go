@@ -60,6 +60,9 @@ func NewTree(paths []string, files []*manifest.File) *Tree {
 			t.tops = append(t.tops, top)
 		}
 	}
+	for path, file := range t.found {
+		file.StablePath = t.stableName(path)
+	}
 	return t
 }
 

@@ -37,6 +37,8 @@ type Unit struct {
 	superseded []*Unit
 	// hiddenPatch says why a root that patches a node does not build for us.
 	hiddenPatch *Problem
+	// ofFailedRoots has those of its files that stand outside every root only because theirs does not build for us.
+	ofFailedRoots map[*manifest.File]bool
 	// parent is the unit that holds the declaration, if a root does.
 	parent *Unit
 	// scope is the folder that declares its ancestor, and route has the destinations of the roots between.

@@ -25,6 +25,7 @@ func (r *root) Outline() source.Outline {
 	outline.Name = r.resource.String()
 	outline.Place = r.resource.Root().Place()
 	outline.Destination = r.destination()
+	outline.Handling = r.handlingOf
 	outline.Foreseen.Include(r.faults)
 	return outline
 }

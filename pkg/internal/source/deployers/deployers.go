@@ -3,6 +3,7 @@
 package deployers
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/predict/annotation"
@@ -68,6 +69,11 @@ func For(tree *source.Tree, options Options, rendered *chart.Outputs) []source.D
 	setting := flux.Setting{Builder: builder, Vars: options.Vars, Artifacts: &flux.Artifacts{}}
 	argoCD := &argo.Deployer{Builder: builder, Vars: options.Vars, OwnURLs: flux.BootstrapURLs, Record: record}
 	return []source.Deployer{builder, charts, flux.Deployer{Setting: setting}, helm.Deployer{Setting: setting}, argoCD}
+}
+
+// HandlingOf is for a resource whose deployer is not known. It goes by what the resource asks of any.
+func HandlingOf(r *manifest.Resource) source.Handling {
+	return cmp.Or(flux.HandlingOf(r), argo.HandlingOf(r))
 }
 
 // MayDeploy reports whether a text may hold a resource of any deployer.

@@ -91,6 +91,7 @@ func (r *root) Outline() source.Outline {
 	outline := r.Stack.Outline()
 	outline.Name = own.Name
 	outline.Destination = own.Destination
+	outline.Handling = r.handlingOf
 	outline.Host = own.Host
 	outline.Strays = r.strays
 	outline.IsIdle = outline.IsIdle && r.strays == nil

@@ -102,6 +102,8 @@ func (r *release) takeSignsOfValues() {
 
 func (r *release) Outline() source.Outline {
 	outline := r.Object.Outline()
+	// Helm never recreates a resource whose update is refused: its force only sends the whole of it.
+	outline.Handling = func(*manifest.Resource) source.Handling { return source.Handling{} }
 	outline.HasPatch = r.IsWritable() && source.HoldsGenerated(r.Spec().Get("postRenderers"))
 	outline.IsIdle = !outline.HasPatch && !r.Builder.Charts.Wants.In(r.Spec().Get("values").JSON())
 	r.signs.Note(&outline, r.Resource.Name, r.chartPlace())

@@ -30,6 +30,16 @@ func (in *Input) Tree() *source.Tree {
 
 // Open builds the input's roots.
 func (in *Input) Open(options Options) *source.Repository {
+	repository := in.build(options)
+	for _, u := range repository.Units {
+		if u.Handling == nil {
+			u.Handling = deployers.HandlingOf
+		}
+	}
+	return repository
+}
+
+func (in *Input) build(options Options) *source.Repository {
 	if tree := in.Tree(); tree != nil {
 		tree.Ignored = in.ignored
 	}

@@ -17,6 +17,8 @@ type File struct {
 	Name string
 	// Path is absolute, with links resolved. It is set for the regular files that a command names or finds.
 	Path string
+	// StablePath leads to it from the folder that holds all that the command names, and so is the same in every checkout.
+	StablePath string
 	// Resources has every document and list item with an apiVersion and a kind.
 	Resources []*Resource
 	// Templated says that a `{{ … }}` stands where a value should.
