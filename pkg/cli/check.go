@@ -18,13 +18,17 @@ func (a *app) checkCommand() *cobra.Command {
 	}
 	format := outputFlag(cmd, "text", "json", "sarif", "github")
 	cmd.Flags().BoolVar(&stale, "stale", false, "also fail on annotations that would change or cannot be verified, and show the diff")
+	basePaths := cmd.Flags().StringArray("base", nil, "the same files or folders before the change: also fail on edits that admission refuses")
 	a.addTrackedFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
+		if bothReadStdin(*basePaths, paths) {
+			return errBothOnStdin
+		}
 		mode := pipeline.Check
 		if stale {
 			mode = pipeline.CheckStale
 		}
-		o, err := a.process(paths, mode)
+		o, err := a.process(paths, mode, *basePaths...)
 		if err != nil {
 			return err
 		}

@@ -26,17 +26,28 @@ type outcome struct {
 	settings *config.Settings
 }
 
-// process runs the pipeline on the paths that the command is about.
-func (a *app) process(paths []string, mode pipeline.Mode) (*outcome, error) {
-	o, err := a.processBeside(nil, paths, mode)
-	if err == nil {
-		a.coverage = o.Coverage
+// process runs the pipeline on the paths that the command is about. With a base, it also judges the edits since that.
+func (a *app) process(paths []string, mode pipeline.Mode, basePaths ...string) (*outcome, error) {
+	o, err := a.load(paths, nil)
+	if err != nil || o.settings == nil {
+		return o, err
 	}
-	return o, err
+	job := pipeline.Job{Mode: mode}
+	if len(basePaths) > 0 {
+		if job.Base, err = a.readBase(o, basePaths); err != nil {
+			return nil, err
+		}
+	}
+	a.runJob(o, job)
+	a.coverage = o.Coverage
+	if job.Base != nil {
+		a.warnOfUnseen(job.Base.Coverage, o.Coverage)
+	}
+	return o, nil
 }
 
-// processBeside takes the outcome, if there is one, of which the paths are another version.
-func (a *app) processBeside(head *outcome, paths []string, mode pipeline.Mode) (*outcome, error) {
+// load reads the files and the config. It takes the outcome, if there is one, of which the paths are another version.
+func (a *app) load(paths []string, head *outcome) (*outcome, error) {
 	if len(paths) == 0 {
 		if isTerminal(a.stdin) {
 			return nil, errors.New("name files or folders, or pipe manifests in")
@@ -58,10 +69,16 @@ func (a *app) processBeside(head *outcome, paths []string, mode pipeline.Mode) (
 		return o, nil
 	}
 	o.settings = settings
-	job := pipeline.Job{Mode: mode, Settings: settings, SettingsFor: a.rootSettings, Write: a.write, Notes: o.input.Notes}
+	return o, nil
+}
+
+func (a *app) runJob(o *outcome, job pipeline.Job) {
+	job.Settings = o.settings
+	job.SettingsFor = a.rootSettings
+	job.Write = a.write
+	job.Notes = o.input.Notes
 	job.Repository = a.open(o.input, job)
 	o.Result = job.Run(job.Repository.Units...)
-	return o, nil
 }
 
 func (a *app) open(in *input.Input, job pipeline.Job) *source.Repository {

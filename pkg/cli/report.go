@@ -2,11 +2,9 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 
 	"github.com/spf13/cobra"
 
-	"github.com/capa-annotator/capa-annotator/pkg/internal/pipeline"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/view/report"
 )
 
@@ -17,7 +15,7 @@ func (a *app) reportCommand() *cobra.Command {
 	basePaths := cmd.Flags().StringArray("base", nil, baseUsage)
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
 		if bothReadStdin(*basePaths, paths) {
-			return errors.New("the base and the input cannot both come from stdin")
+			return errBothOnStdin
 		}
 		head, err := a.inspect(paths)
 		if err != nil {
@@ -28,16 +26,11 @@ func (a *app) reportCommand() *cobra.Command {
 			built.Verbose = a.verbose
 			return cmp.Or(a.show(built, format), head.exit())
 		}
-		// The base's findings are not this change's, unless it cannot be read at all.
-		base, err := a.processBeside(head, *basePaths, pipeline.Inspect)
+		base, err := a.readBase(head, *basePaths)
 		if err != nil {
 			return err
 		}
-		if base.settings == nil {
-			a.warn(base.Findings)
-			return exitUnusable
-		}
-		return cmp.Or(a.show(report.Compare(base.Fleet, head.Fleet, head.settings.Catalog), format), head.exit())
+		return cmp.Or(a.show(report.Compare(base, head.Fleet, head.settings.Catalog), format), head.exit())
 	}
 	return cmd
 }

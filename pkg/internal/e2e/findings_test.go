@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -37,6 +38,9 @@ func runVariant(t *testing.T, dir, variant string, command ...string) outcome {
 	write(t, filepath.Join(work, name), manifests)
 	if config != "" {
 		write(t, filepath.Join(work, "config.yaml"), config)
+	}
+	if exists(dir, "base.yaml") && slices.Contains(command, "check") {
+		command = append(command, "--base", filepath.Join(dir, "base.yaml"))
 	}
 	return execute(t, work, "", append(append(command, configFlags(work, "config.yaml")...), ".")...)
 }
@@ -86,7 +90,7 @@ func TestTheFindingsPageMatchesTheRules(t *testing.T) {
 		if !kind.Blocks && annotating == finding.Error {
 			annotating = finding.Warning
 		}
-		if needsStale(kind) {
+		if needsStale(kind) || kind == finding.EditRefused {
 			annotating = "-"
 		}
 		fmt.Fprintf(&table, "| [`%s`](#%[1]s) | %s | %s | %s |\n", kind.Code, kind.Doc, kind.Severity, annotating)

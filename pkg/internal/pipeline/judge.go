@@ -23,7 +23,7 @@ type judge struct {
 
 func (job Job) judgeAll(units []*unit, f *fleet.Fleet, annotated map[*manifest.Resource]bool) []verdict {
 	j := judge{Job: job, annotated: annotated, answeredFor: filesAnsweredFor(units)}
-	verdicts := parallel.Map(subjectsOf(units, f), j.unit)
+	verdicts := parallel.Map(job.subjectsOf(units, f), j.unit)
 	job.accountForFailures(verdicts, readable(units))
 	for i, v := range verdicts {
 		unseen := job.graderOf(v.unit).grade(job.accountForUnseen(v))
@@ -49,6 +49,7 @@ func (j judge) unit(s *subject) verdict {
 		parallel.Map(s.eksctl, s.predictNode) // nothing is checked or annotated there
 	}
 	v.findings = append(v.findings, grader.grade(unreported(refusals, v.findings))...)
+	v.findings = append(v.findings, grader.grade(s.edits)...)
 	v.findings = append(v.findings, grader.grade(v.buildFindings())...)
 	return v
 }

@@ -39,6 +39,8 @@ type Job struct {
 	SettingsFor func(function manifest.Field) (*config.Settings, error)
 	// Repository is where the units come from. It is nil if a host has parsed them.
 	Repository *source.Repository
+	// Base is the fleet before the change, or nil. With it, a check also judges the edits.
+	Base *fleet.Fleet
 	// Write says that the caller will store the writes.
 	Write bool
 	// Notes are findings from reading the input.

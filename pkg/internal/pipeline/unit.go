@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/capa-annotator/capa-annotator/pkg/internal/check/update"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/config"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
@@ -73,9 +74,11 @@ type subject struct {
 	networks []*declared.Network
 	compute  []fleet.Compute
 	notes    []finding.Finding
+	// edits are the findings on what has changed in it since the base.
+	edits []finding.Finding
 }
 
-func subjectsOf(units []*unit, f *fleet.Fleet) (subjects []*subject) {
+func (job Job) subjectsOf(units []*unit, f *fleet.Fleet) (subjects []*subject) {
 	of := map[*fleet.Unit]*subject{}
 	repeats := map[*fleet.Group]bool{}
 	for _, g := range f.Repeats {
@@ -94,6 +97,11 @@ func subjectsOf(units []*unit, f *fleet.Fleet) (subjects []*subject) {
 	for _, c := range f.Clusters {
 		if c.Eksctl != nil {
 			of[c.Unit].eksctl = append(of[c.Unit].eksctl, c.Eksctl.Groups...)
+		}
+	}
+	if job.Base != nil {
+		for _, edit := range update.Check(job.Base, f) {
+			of[edit.Unit].edits = append(of[edit.Unit].edits, edit.Findings...)
 		}
 	}
 	return subjects

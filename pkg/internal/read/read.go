@@ -27,6 +27,7 @@ func Fleet(deployed []*Unit) *fleet.Fleet {
 	}
 	for _, item := range r.items {
 		r.addOther(item)
+		r.addObject(item)
 	}
 	return r.Fleet
 }
@@ -151,9 +152,6 @@ func (r *reader) addOther(it item) {
 	resource, unit := &it.Resource.Resource, it.unit.InFleet
 	switch {
 	case it.isRepeat():
-	case it.Is(nodegroup.InfrastructureGroup, "AWSMachineTemplate"):
-		// CAPA lets the template's metadata change.
-		r.MachineTemplates = append(r.MachineTemplates, &fleet.MachineTemplate{Resource: resource, Unit: unit, Spec: it.Spec()})
 	case it.Is(nodegroup.InfrastructureGroup, "AWSFargateProfile") && it.unit.covers(resource):
 		cluster := it.groups.ClusterNamed(it.Get("spec", "clusterName"))
 		profile := readFargateProfile(it.Resource)

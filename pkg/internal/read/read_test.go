@@ -64,9 +64,8 @@ func TestEachThingHasTheKeyOfItsUnit(t *testing.T) {
 	})
 	const pools = "flux: Kustomization flux-system/pools"
 	for got, want := range map[string]string{
-		keysOf(f.Groups):           "|MachineDeployment||w|demo, prod|MachineDeployment|ns|w|demo, " + pools + "|MachineDeployment||w|demo",
-		keysOf(f.Clusters):         "prod||ns|demo|",
-		keysOf(f.MachineTemplates): "|AWSMachineTemplate||w|, prod|AWSMachineTemplate|ns|w|, " + pools + "|AWSMachineTemplate||w|",
+		keysOf(f.Groups):   "|MachineDeployment||w|demo, prod|MachineDeployment|ns|w|demo, " + pools + "|MachineDeployment||w|demo",
+		keysOf(f.Clusters): "prod||ns|demo|",
 	} {
 		if got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -88,14 +87,14 @@ func TestWhatAFolderOnlyGathersIsNotCountedAgain(t *testing.T) {
 		"all/a/w.yaml":             group + demo + unread + resource("v1", "Node", "name: n1", ""),
 	}
 	counts := func(f *fleet.Fleet) [6]int {
-		return [6]int{len(f.Groups), len(f.Repeats), len(f.Clusters), len(f.MachineTemplates), len(f.Nodes), len(f.Compute)}
+		return [6]int{len(f.Groups), len(f.Repeats), len(f.Clusters), len(f.Objects), len(f.Nodes), len(f.Compute)}
 	}
-	if got := counts(inspect(t, repository)); got != [6]int{1, 1, 1, 1, 1, 1} {
+	if got := counts(inspect(t, repository)); got != [6]int{1, 1, 1, 5, 1, 1} {
 		t.Errorf("got %v", got)
 	}
 	// Its own group keeps the cluster that it joins.
 	extra := files{"all/kustomization.yaml": "resources: [a, v.yaml]", "all/v.yaml": strings.ReplaceAll(group, "name: w", "name: v")}
-	if got := counts(inspect(t, repository.With(extra))); got != [6]int{2, 1, 2, 2, 1, 1} {
+	if got := counts(inspect(t, repository.With(extra))); got != [6]int{2, 1, 2, 7, 1, 1} {
 		t.Errorf("with a group of its own: got %v", got)
 	}
 }

@@ -57,21 +57,33 @@ func (d *defaulter) defaultOf(s *Schema) any {
 
 // DropNulls deletes the null fields below a decoded value, as the API server does when it stores a manifest.
 func (s *Schema) DropNulls(value any) {
+	s.drop(value, func(block *Schema, key string, held any) bool {
+		return held == nil && block.below(key) != nil && !block.below(key).Nullable
+	})
+}
+
+// DropUnknown deletes the fields that the schema lacks, which the API server never stores.
+func (s *Schema) DropUnknown(value any) {
+	s.drop(value, func(block *Schema, key string, _ any) bool {
+		return block.below(key) == nil && !block.takesAnyKey() && !manifest.IsPlaceholder(key)
+	})
+}
+
+func (s *Schema) drop(value any, isDropped func(block *Schema, key string, held any) bool) {
 	if s == nil {
 		return
 	}
 	switch value := value.(type) {
 	case []any:
 		for _, item := range value {
-			s.items.DropNulls(item)
+			s.items.drop(item, isDropped)
 		}
 	case map[string]any:
 		for key, held := range value {
-			below := s.below(key)
-			if held == nil && below != nil && !below.Nullable {
+			if isDropped(s, key, held) {
 				delete(value, key)
 			}
-			below.DropNulls(held)
+			s.below(key).drop(held, isDropped)
 		}
 	}
 }

@@ -40,6 +40,8 @@ var (
 		"A webhook refuses the resource, or each machine made from it.")
 	LaunchRefused = advisory("launch-refused", Error,
 		"It is admitted, and then CAPA or AWS refuses to launch.")
+	EditRefused = advisory("edit-refused", Error,
+		"With --base: a field that cannot change was edited, or one whose edit CAPA never carries out.")
 
 	FieldInvalid = advisory("field-invalid", Error,
 		"A field has a type or a value that its reader rejects.")
@@ -82,7 +84,7 @@ var Kinds = []*Kind{
 	TemplateMissing, TemplateAmbiguous, InstanceTypeMissing, InstanceTypeInvalid, InstanceTypeNotInSnapshot,
 	Placeholder, InputInvalid, ConfigInvalid,
 	AnnotationDiffers, AnnotationReplaced, AnnotationInvalid, AnnotationStale, AnnotationUnverified,
-	SchemaInvalid, AdmissionRejected, LaunchRefused,
+	SchemaInvalid, AdmissionRejected, LaunchRefused, EditRefused,
 	FieldInvalid, BootstrapUnread, ClassMissing, VariableMissing, VariableInvalid, PatchFailed, PatchExternal,
 	EditRollsNodes, ASGTagMissing, ASGTagDiffers,
 	OverlayChanges, NotWritten, BuildFailed, NotRendered, InputEmpty, FileSkipped, ScaledExternally,

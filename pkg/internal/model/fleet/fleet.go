@@ -7,7 +7,6 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/predict/annotation"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/predict/node"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
 
 // Fleet lists each thing in the order of the units, and then of their resources.
@@ -16,10 +15,11 @@ type Fleet struct {
 	// Groups has the node groups, and ControlPlanes the machines that are only checked.
 	Groups, ControlPlanes []*Group
 	// Repeats are groups that another unit really deploys. They are checked and patched, and not counted.
-	Repeats          []*Group
-	Compute          []Compute
-	Nodes            []Node
-	MachineTemplates []*MachineTemplate
+	Repeats []*Group
+	Compute []Compute
+	Nodes   []Node
+	// Objects are what an edit would update.
+	Objects []*Object
 
 	Networks map[*Unit][]*declared.Network
 	// Findings are those from reading that belong to no group.
@@ -36,7 +36,7 @@ type Unit struct {
 	Assumptions []string
 }
 
-// Key identifies a group, a cluster or a template from one version of a repository to the next.
+// Key identifies a group, a cluster or an object from one version of a repository to the next.
 type Key struct {
 	Unit, Kind, Namespace, Name string
 	// Cluster is set for a group, since the workers of two topologies may have one name.
@@ -97,16 +97,3 @@ func (c *Cluster) Key() Key {
 	key.Kind = ""
 	return key
 }
-
-// MachineTemplate is an AWSMachineTemplate, whose spec must never change.
-type MachineTemplate struct {
-	Resource *finding.Resource
-	Unit     *Unit
-	Spec     manifest.Field
-}
-
-// Key is the template's.
-func (t *MachineTemplate) Key() Key { return keyOf(t.Unit, t.Resource) }
-
-// SameSpec compares by value.
-func (t *MachineTemplate) SameSpec(other *MachineTemplate) bool { return t.Spec.Equal(other.Spec) }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/capa-annotator/capa-annotator/pkg/internal/check/update"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/ec2/catalog"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/fleet"
 )
@@ -11,7 +12,7 @@ import (
 // Changes is the output of report --base.
 type Changes struct {
 	Clusters []ClusterChanges `json:"clusters"`
-	// EditedTemplates are AWSMachineTemplates whose spec changed under the same name.
+	// EditedTemplates are AWSMachineTemplates whose spec changed under the same name, as check --base finds them.
 	EditedTemplates []EditedTemplate `json:"editedTemplates"`
 	Coverage        *fleet.Coverage  `json:"coverage,omitempty" jsonschema:"only for a folder"`
 }
@@ -129,15 +130,11 @@ func totalRows(before, after *Totals) (rows [][]string) {
 
 func editedTemplates(base, head *fleet.Fleet) []EditedTemplate {
 	edited := []EditedTemplate{}
-	locate := func(t *fleet.MachineTemplate) fleet.Location {
-		return fleet.Location{Key: t.Key(), File: t.Resource.File}
-	}
-	fleet.Join(base.MachineTemplates, head.MachineTemplates, locate, func(before, after *fleet.MachineTemplate) {
-		if before != nil && after != nil && !before.SameSpec(after) {
-			r := after.Resource
-			template := EditedTemplate{Name: r.Name, Namespace: orNull(r.Namespace), File: orNull(r.File), Root: after.Unit.Name}
+	for _, edit := range update.Check(base, head) {
+		if r := edit.Resource; r.Kind == "AWSMachineTemplate" {
+			template := EditedTemplate{Name: r.Name, Namespace: orNull(r.Namespace), File: orNull(r.File), Root: edit.Unit.Name}
 			edited = append(edited, template)
 		}
-	})
+	}
 	return edited
 }

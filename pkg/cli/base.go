@@ -1,0 +1,46 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/model/fleet"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/pipeline"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/text"
+)
+
+var errBothOnStdin = errors.New("the base and the input cannot both come from stdin")
+
+// readBase gives the fleet before a change. Its findings are not this change's, unless it cannot be read at all.
+func (a *app) readBase(head *outcome, paths []string) (*fleet.Fleet, error) {
+	base, err := a.load(paths, head)
+	if err != nil {
+		return nil, err
+	}
+	if base.settings == nil {
+		a.warn(base.Findings)
+		return nil, exitUnusable
+	}
+	a.runJob(base, pipeline.Job{Mode: pipeline.Inspect})
+	isOfEmptyPipe := func(f finding.Finding) bool { return f.Kind == finding.InputEmpty }
+	if i := slices.IndexFunc(base.Findings, isOfEmptyPipe); i >= 0 {
+		a.warn(base.Findings[i : i+1])
+	}
+	return base.Fleet, nil
+}
+
+// warnOfUnseen names the roots that only the base hides, since no finding tells that their edits may be missed.
+func (a *app) warnOfUnseen(base, head *fleet.Coverage) {
+	if base == nil || head == nil {
+		return
+	}
+	for _, root := range base.AtStake() {
+		isSame := func(other fleet.UnseenRoot) bool { return other.Root == root.Root }
+		if !slices.ContainsFunc(head.AtStake(), isSame) {
+			const format = "capa-annotator: in the base, %s was not seen whole, so an edit there may be missed: %s\n"
+			_, _ = fmt.Fprintf(a.stderr, format, text.Plain(root.Root), text.Plain(root.Reason))
+		}
+	}
+}
