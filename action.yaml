@@ -45,22 +45,23 @@ runs:
       run() { "$RUNNER_TEMP/capa-annotator" --enable-helm="${HELM:-false}" --config="$CONFIG" "$@"; }
 
       # The base is checked out beside the workspace, with the same paths. One that is new has an empty folder there.
+      bases=()
       summarise() {
-        local base path bases=()
+        local path
         git cat-file -e "$BASE^{commit}" 2>/dev/null || git fetch --quiet --no-tags --depth=1 origin "$BASE" || return
         base=$(mktemp -d "$RUNNER_TEMP/base.XXXXXX")
         git worktree add --quiet --detach "$base" "$BASE" || return
+        trap 'git worktree remove --force "$base"' EXIT
         for path in "${paths[@]}"; do
           path=$base/$(git rev-parse --show-prefix)${path#"$PWD"}
           [ -e "$path" ] || mkdir -p "$path"
           bases+=("--base=$path")
         done
         run report -o markdown "${bases[@]}" -- "${paths[@]}" >>"$GITHUB_STEP_SUMMARY" 2>/dev/null
-        local status=$?
-        git worktree remove --force "$base"
-        [ "$status" -le 1 ]
+        [ $? -le 1 ]
       }
       if [ -n "${BASE:-}" ] && ! summarise; then
-        echo "::warning title=capa-annotator::The pull request's base could not be read, so the job's summary lacks the change in compute."
+        bases=()
+        echo "::warning title=capa-annotator::The pull request's base could not be read, so edits are not checked, and the job's summary lacks the change in compute."
       fi
-      run check -o github --stale="$STALE" --strict="${STRICT:-false}" -- "${paths[@]}"
+      run check -o github --stale="$STALE" --strict="${STRICT:-false}" "${bases[@]}" -- "${paths[@]}"

@@ -70,7 +70,7 @@ func TestTheActionFailsWithNoPaths(t *testing.T) {
 	}
 }
 
-func TestTheActionSummarisesTheChangeFromTheBase(t *testing.T) {
+func TestTheActionSummarisesAndChecksTheChangeFromTheBase(t *testing.T) {
 	origin := t.TempDir()
 	write(t, origin+"/clusters/w.yaml", group("w", "instanceType: m5.large", "KubeadmConfigTemplate", ""))
 	write(t, origin+"/clusters/examples/e.yaml", eksGroup("c5.large"))
@@ -84,8 +84,11 @@ func TestTheActionSummarisesTheChangeFromTheBase(t *testing.T) {
 
 	o := runAction(t, dir, "PATHS=clusters\nnew", "BASE="+base, "GITHUB_STEP_SUMMARY="+summary)
 	written := read(t, summary)
-	if o.code != 0 || !strings.Contains(written, "| m5.large | m5.xlarge |") || strings.Contains(written, "c5.large") {
+	if !strings.Contains(written, "| m5.large | m5.xlarge |") || strings.Contains(written, "c5.large") {
 		t.Errorf("%+v, with the summary\n%s", o, written)
+	}
+	if o.code != 1 || !strings.Contains(o.stdout, "::error file=clusters/w.yaml,") || !strings.Contains(o.stdout, "title=edit-refused::") {
+		t.Errorf("the template was edited in place, and it gives %+v", o)
 	}
 	if left := succeed(t, dir, "", "git", "worktree", "list"); strings.Count(left, "\n") != 1 {
 		t.Errorf("it left\n%s", left)
