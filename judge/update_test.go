@@ -51,6 +51,7 @@ var knownUpdateMisses = []struct{ name, reason string }{
 	{"kubeadm's control plane", `^KubeadmControlPlaneTemplate: spec\.template\.spec`},
 	{"filled in only on creation", `^AWS(Cluster|Managed|MachinePool)\w*: \S+: Required value$`},
 	{"emptied block", `in body must be of type object: "null"$`},
+	{"bastion's default", `: spec\.bastion\.allowedCIDRBlocks: Forbidden`},
 }
 
 func knownUpdateMiss(reason string) string {

@@ -61,7 +61,7 @@ func (g editor) topologyOrClass(t *testing.T) edit {
 		variant := func() object { return classVariant(t, pick(g.dice, variantNames()...), "edited", g.apiVersion()) }
 		return edit{before: variant(), after: variant(), beside: slices.Delete(renamed(t, sound, "sound"), 1, 2)}
 	}
-	beside := append(sound[2:], objectsIn(t, deployment.in("v1beta2"))...)
+	beside := slices.Concat(sound[2:], objectsIn(t, deployment.in("v1beta2")))
 	for _, name := range variantNames() {
 		beside = append(beside, classVariant(t, name, name, "v1beta2"))
 	}
