@@ -16,6 +16,9 @@ inputs:
   enable-helm:
     description: Run helm template on the charts that are in the repository.
     default: "false"
+  check-edits:
+    description: On a pull request, also fail on edits that admission refuses. Turn it off for one that undoes such an edit.
+    default: "true"
 runs:
   using: composite
   steps:
@@ -34,6 +37,7 @@ runs:
       STALE: ${{ inputs.stale }}
       STRICT: ${{ inputs.strict }}
       HELM: ${{ inputs.enable-helm }}
+      EDITS: ${{ inputs.check-edits }}
       BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
     run: |
       paths=()
@@ -51,7 +55,7 @@ runs:
         git cat-file -e "$BASE^{commit}" 2>/dev/null || git fetch --quiet --no-tags --depth=1 origin "$BASE" || return
         base=$(mktemp -d "$RUNNER_TEMP/base.XXXXXX")
         git worktree add --quiet --detach "$base" "$BASE" || return
-        trap 'git worktree remove --force "$base"' EXIT
+        trap 'git worktree remove --force "$base" || true' EXIT
         for path in "${paths[@]}"; do
           path=$base/$(git rev-parse --show-prefix)${path#"$PWD"}
           [ -e "$path" ] || mkdir -p "$path"
@@ -64,4 +68,5 @@ runs:
         bases=()
         echo "::warning title=capa-annotator::The pull request's base could not be read, so edits are not checked, and the job's summary lacks the change in compute."
       fi
+      [ "${EDITS:-true}" != false ] || bases=()
       run check -o github --stale="$STALE" --strict="${STRICT:-false}" "${bases[@]}" -- "${paths[@]}"

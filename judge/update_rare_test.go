@@ -9,10 +9,14 @@ import (
 func (m *management) judgeRareUpdates(t *testing.T) {
 	const second = "spec: {secondaryControlPlaneLoadBalancer: {name: b, scheme: internal, loadBalancerType: nlb}}"
 	const percentage = "spec: {updateConfig: {maxUnavailablePercentage: 10}}"
+	machine := func(rest string) string { return "spec: {template: {spec: {instanceType: m5.large, " + rest + "}}}" }
 	for _, c := range []struct{ kind, one, other string }{
 		{"AWSCluster", "spec: {}", second},
 		{"AWSCluster", "spec: {}", "spec: {controlPlaneLoadBalancer: {scheme: internal}}"},
 		{"AWSCluster", "spec: {}", "spec: {}, metadata: {annotations: {cluster.x-k8s.io/managed-by: ''}}"},
+		{"AWSMachineTemplate", machine(""), machine("ami: {id: ''}")},
+		{"AWSMachineTemplate", machine("additionalTags: {a: b}"), machine("additionalTags: {a: b, c: ''}")},
+		{"AWSMachineTemplate", machine("privateDnsName: {}"), machine("privateDnsName: {enableResourceNameDnsARecord: false}")},
 		{"AWSManagedMachinePool", "spec: {}", percentage},
 		{"AWSManagedMachinePool", "spec: {updateConfig: {maxUnavailable: 1}}", percentage},
 		{"AWSManagedMachinePool", "spec: {}", "spec: {awsLaunchTemplate: {}}"},

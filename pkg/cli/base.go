@@ -13,7 +13,7 @@ import (
 
 var errBothOnStdin = errors.New("the base and the input cannot both come from stdin")
 
-// readBase gives the fleet before a change. Its findings are not this change's, unless it cannot be read at all.
+// readBase gives the fleet before a change. Its findings are not this change's, but for those on what could not be read.
 func (a *app) readBase(head *outcome, paths []string) (*fleet.Fleet, error) {
 	base, err := a.load(paths, head)
 	if err != nil {
@@ -24,10 +24,10 @@ func (a *app) readBase(head *outcome, paths []string) (*fleet.Fleet, error) {
 		return nil, exitUnusable
 	}
 	a.runJob(base, pipeline.Job{Mode: pipeline.Inspect})
-	isOfEmptyPipe := func(f finding.Finding) bool { return f.Kind == finding.InputEmpty }
-	if i := slices.IndexFunc(base.Findings, isOfEmptyPipe); i >= 0 {
-		a.warn(base.Findings[i : i+1])
+	hidesNothing := func(f finding.Finding) bool {
+		return f.Severity == finding.Info || f.Kind != finding.InputEmpty && f.Kind != finding.FileSkipped
 	}
+	a.warn(slices.DeleteFunc(base.Findings, hidesNothing))
 	return base.Fleet, nil
 }
 

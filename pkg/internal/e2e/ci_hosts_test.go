@@ -93,6 +93,9 @@ func TestTheActionSummarisesAndChecksTheChangeFromTheBase(t *testing.T) {
 	if left := succeed(t, dir, "", "git", "worktree", "list"); strings.Count(left, "\n") != 1 {
 		t.Errorf("it left\n%s", left)
 	}
+	if o := runAction(t, dir, "EDITS=false", "BASE="+base, "GITHUB_STEP_SUMMARY="+summary); o.code != 0 {
+		t.Errorf("with check-edits off, got %+v", o)
+	}
 	o = runAction(t, dir, "BASE="+strings.Repeat("0", 40), "GITHUB_STEP_SUMMARY="+summary)
 	if o.code != 0 || !strings.Contains(o.stdout, "::warning title=capa-annotator::") {
 		t.Errorf("with no such base, got %+v", o)

@@ -100,8 +100,8 @@ func (job Job) subjectsOf(units []*unit, f *fleet.Fleet) (subjects []*subject) {
 		}
 	}
 	if job.Base != nil {
-		for _, edit := range update.Check(job.Base, f) {
-			of[edit.Unit].edits = append(of[edit.Unit].edits, edit.Findings...)
+		for unit, findings := range update.Check(job.Base, f) {
+			of[unit].edits = findings
 		}
 	}
 	return subjects

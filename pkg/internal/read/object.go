@@ -17,15 +17,12 @@ func (r *reader) addObject(it item) {
 		Unit:               it.unit.InFleet,
 		MayDiffer:          from.MayDiffer(it.Resource),
 		RecreatesIfRefused: handling.RecreatesIfRefused,
-		SendsNoUpdate:      handling.SendsNoUpdate,
+		AlwaysRecreates:    handling.AlwaysRecreates,
+		NeverUpdates:       handling.NeverUpdates,
 	}
 	o.Home, o.Destination = from.Whereabouts(it.Resource)
 	if it.Is(nodegroup.CoreGroup, "Cluster") {
-		for _, resource := range it.groups.Cluster(it.Resource).Sources {
-			if resource.Kind == "ClusterClass" {
-				o.Class = resource
-			}
-		}
+		o.Cluster = it.groups.Cluster(it.Resource)
 	}
 	r.Objects = append(r.Objects, o)
 }

@@ -10,8 +10,10 @@ import (
 type Handling struct {
 	// RecreatesIfRefused says that it then deletes the resource and creates it anew.
 	RecreatesIfRefused bool
-	// SendsNoUpdate says that it always does that, or leaves the resource as it is.
-	SendsNoUpdate bool
+	// AlwaysRecreates says that it does that with every edit.
+	AlwaysRecreates bool
+	// NeverUpdates says that it leaves the resource as it is.
+	NeverUpdates bool
 }
 
 // HandlingOf gives what becomes of an edit of one of the unit's resources.

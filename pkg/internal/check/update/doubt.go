@@ -1,6 +1,7 @@
 package update
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -12,14 +13,24 @@ import (
 )
 
 // doubtOf says why the API server may not get this edit of this object. It is "" if it will.
-func doubtOf(before, after *fleet.Object) string {
+func doubtOf(pair fleet.Pair) string {
+	if cause := causeOfDoubt(pair); cause != "" {
+		return "not certain: " + cause
+	}
+	return ""
+}
+
+func causeOfDoubt(pair fleet.Pair) string {
+	before, after := pair.Before, pair.After
 	old, r := before.Resource, after.Resource
 	switch {
 	case before.MayDiffer || after.MayDiffer:
 		return "its root was not seen whole"
 	case manifest.IsPlaceholder(r.Namespace + r.Name):
 		return "its name is not filled in"
-	case !encloses(before.Destination, after.Destination) && !encloses(after.Destination, before.Destination):
+	case old.Namespace != r.Namespace:
+		return "the namespace is not in git on one side"
+	case pair.IsGuess || !staysInCluster(before, after):
 		return "the one in " + before.Destination + " may be another cluster's"
 	case schema.Of(old.APIVersion, old.Kind) == nil || schema.Of(r.APIVersion, r.Kind) == nil:
 		return "its API version is not served"
@@ -27,6 +38,13 @@ func doubtOf(before, after *fleet.Object) string {
 		return "the base may never have been admitted"
 	}
 	return ""
+}
+
+// staysInCluster is false for a file that has both another folder and another name, which may well be another cluster's.
+func staysInCluster(before, after *fleet.Object) bool {
+	from, to := before.Destination, after.Destination
+	isNewFile := before.Unit.ID == "" && after.Unit.ID == "" && path.Base(before.Home) != path.Base(after.Home)
+	return from == to || !isNewFile && (encloses(from, to) || encloses(to, from))
 }
 
 // encloses takes a folder and those below it to go to one cluster. Two beside each other may be dev and prod.
@@ -45,12 +63,13 @@ func isRefused(r *manifest.Resource) bool {
 	})
 }
 
-func doubted(findings []finding.Finding, doubt string) []finding.Finding {
-	if doubt == "" {
+// qualified makes warnings of findings, with the reason.
+func qualified(findings []finding.Finding, reason string) []finding.Finding {
+	if reason == "" {
 		return findings
 	}
 	for i, f := range findings {
-		findings[i] = f.Adding(" (not certain: " + doubt + ")").With(finding.Unproven)
+		findings[i] = f.Adding(" (" + reason + ")").With(finding.Unproven)
 	}
 	return findings
 }

@@ -56,11 +56,12 @@ func entryOf(block any, key string) any {
 	return entries[key]
 }
 
-func (f field) item(i int) field {
+// item takes the items that the manifest has.
+func (f field) item(i int, written []manifest.Field) field {
 	f.was, f.is = f.was.([]any)[i], f.is.([]any)[i]
 	f.name += "[" + strconv.Itoa(i) + "]"
-	if i < len(f.at.Items()) { // a default is in no manifest
-		f.at = f.at.Items()[i]
+	if i < len(written) { // a default is in no manifest
+		f.at = written[i]
 	}
 	return f
 }
@@ -75,6 +76,8 @@ func (f field) changes() (changes []field) {
 	oldItems, wasList := f.was.([]any)
 	newItems, isList := f.is.([]any)
 	switch {
+	case wasMap && isMap && slices.Contains(stringMaps, f.key) && len(oldEntries) != len(newEntries) && !f.isFromCluster:
+		return []field{f}
 	case wasMap && isMap, (wasMap || isMap) && slices.Contains(plainBlocks, f.key):
 		keys := slices.AppendSeq(slices.Collect(maps.Keys(oldEntries)), maps.Keys(newEntries))
 		slices.Sort(keys)
@@ -82,11 +85,12 @@ func (f field) changes() (changes []field) {
 			changes = append(changes, f.entry(key).changes()...)
 		}
 	case wasList && isList && len(oldItems) == len(newItems):
+		written := f.at.Items()
 		for i := range newItems {
-			changes = append(changes, f.item(i).changes()...)
+			changes = append(changes, f.item(i, written).changes()...)
 		}
 	case slices.ContainsFunc(slices.Concat(oldItems, newItems), isUnknown): // it may stand for any number of items
-	case isZero(f.was) && isZero(f.is) && !slices.Contains(optionalScalars, f.key):
+	case isZero(f.was) && isZero(f.is) && !slices.Contains(optionalScalars, f.key) && f.name != "ami.id":
 	default:
 		return []field{f}
 	}
@@ -142,12 +146,14 @@ func isBlock(value any) bool {
 	return kind == reflect.Map || kind == reflect.Slice
 }
 
-// A webhook compares Go values. To it an absent scalar is zero, unless the field is a pointer,
+// A webhook compares Go values. To it an absent scalar is zero, unless the field is a pointer or a map's entry,
 // and an absent block differs from an empty one, unless the field is a plain struct.
 var (
 	optionalScalars = []string{
 		"sshKeyName", "publicIP", "uncompressedUserData", "encrypted", "throughput", "maxPrice", "diskSize",
-		"providerID", "instanceID", "capacityReservationId", "enableResourceNameDNSARecord", "enableResourceNameDNSAAAARecord",
+		"providerID", "instanceID", "capacityReservationId", "hostID",
+		"enableResourceNameDnsARecord", "enableResourceNameDnsAAAARecord",
 	}
+	stringMaps  = []string{"additionalTags", "securityGroupOverrides"}
 	plainBlocks = []string{"ami", "cloudInit", "cpuOptions", "metadata", "controlPlaneEndpoint", "bastion", "network", "vpc"}
 )

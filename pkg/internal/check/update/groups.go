@@ -64,7 +64,7 @@ var watched = []string{
 func (j *judge) launchTemplate() {
 	template := j.spec.get("awsLaunchTemplate")
 	triggers := append(template.each(watched...), j.spec.get("additionalTags"))
-	if template.isOnBothSides() && changesIn(triggers) == nil {
+	if template.isOnBothSides() && changesIn(triggers) == nil && !j.bootsOtherwise {
 		const waits = "the new %s is admitted, and reaches EC2 only with the launch template's next version; " +
 			"change one of additionalTags too, which makes one"
 		j.ignored(waits, template.each(unwatched...)...)

@@ -14,6 +14,8 @@ import (
 // judge collects what the rules say of one edit.
 type judge struct {
 	before, after *fleet.Object
+	// bootsOtherwise says that its group has another version or bootstrap config than before.
+	bootsOtherwise bool
 	// root is the whole resource, and spec its spec, or the one that a template holds.
 	root, spec field
 	// unapplied has the changes that are admitted, and have no effect.
@@ -100,12 +102,13 @@ func namesOf(fields []field) string {
 	return text.Some(names, 2)
 }
 
-// oldValue words a short scalar. Two overlays of one file may have had different ones.
+// shownKeys are the fields whose values the views show too. Any other may have been filled in from a Secret.
+var shownKeys = []string{"instanceType", "amiType", "capacityType", "diskSize", "size", "region", "clusterName", "eksNodegroupName"}
+
+// oldValue is an aside, since two overlays of one file may have had different ones.
 func (f field) oldValue() finding.Aside {
-	const longest = 40
-	value := fmt.Sprint(f.was)
-	if isZero(f.was) || isBlock(f.was) || len(value) > longest {
+	if isZero(f.was) || isBlock(f.was) || !slices.Contains(shownKeys, f.key) {
 		return ""
 	}
-	return finding.Aside(" from " + value)
+	return finding.Aside(fmt.Sprintf(" from %.64s", fmt.Sprint(f.was)))
 }

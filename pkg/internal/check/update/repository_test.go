@@ -16,7 +16,11 @@ var (
 	edited = fleettest.Group{Machine: c5}.String()
 )
 
-const refused = "error instanceType"
+const refused, guessed = "error instanceType", "warning instanceType…may be another cluster's"
+
+func inNamespace(namespace, manifests string) string {
+	return strings.ReplaceAll(manifests, "metadata: {name: w", "metadata: {namespace: "+namespace+", name: w")
+}
 
 func between(t *testing.T, base, head files) string {
 	c := config.Config{RepositoryURLs: []string{"https://git.example.com/fleet"}}
@@ -34,17 +38,23 @@ func TestAnObjectIsFollowedWithinItsCluster(t *testing.T) {
 		base, head files
 		want       string
 	}{
-		"to another file":         {files{"a.yaml": old}, files{"b.yaml": edited}, refused},
-		"to a folder below":       {files{"prod/w.yaml": old}, files{"prod/pools/w.yaml": edited}, refused},
-		"beside a namesake":       {files{"dev/a.yaml": old, "prod/a.yaml": old}, files{"dev/a.yaml": old, "prod/b.yaml": edited}, refused},
-		"to a folder beside":      {files{"dev/w.yaml": old}, files{"prod/w.yaml": edited}, "warning instanceType…the one in dev may be another cluster's"},
-		"a namesake is added":     {files{"dev/w.yaml": old}, files{"dev/w.yaml": old, "prod/w.yaml": edited}, ""},
-		"a namesake is replaced":  {files{"dev/w.yaml": old, "prod/w.yaml": old}, files{"qa/w.yaml": edited, "prod/w.yaml": old}, ""},
-		"the same in one folder":  {files{"dev.yaml": old, "prod.yaml": old}, files{"qa.yaml": edited, "prod.yaml": old}, ""},
-		"old and new both stay":   {files{"b.yaml": old}, files{"a.yaml": edited, "b.yaml": old}, ""},
-		"into a kustomization":    {files{"prod/w.yaml": old}, overlay("prod", patch), refused},
-		"by an overlay's patch":   {overlay("prod", ""), overlay("prod", patch), refused},
-		"under a patch that wins": {overlay("prod", patch), overlay("prod", patch).With(files{"base/w.yaml": edited}), ""},
+		"to another file":        {files{"a.yaml": old}, files{"b.yaml": edited}, refused},
+		"to a folder below":      {files{"prod/w.yaml": old}, files{"prod/pools/w.yaml": edited}, refused},
+		"beside a namesake":      {files{"dev/a.yaml": old, "prod/a.yaml": old}, files{"dev/a.yaml": old, "prod/b.yaml": edited}, refused},
+		"to a folder beside":     {files{"dev/w.yaml": old}, files{"prod/w.yaml": edited}, "warning instanceType…the one in dev may be another cluster's"},
+		"a namesake is added":    {files{"dev/w.yaml": old}, files{"dev/w.yaml": old, "prod/w.yaml": edited}, ""},
+		"a namesake is replaced": {files{"dev/w.yaml": old, "prod/w.yaml": old}, files{"qa/w.yaml": edited, "prod/w.yaml": old}, guessed},
+		"namesakes move together": {
+			files{"dev/w.yaml": edited, "prod/w.yaml": old}, files{"all/dev/w.yaml": edited, "all/prod/w.yaml": edited}, guessed,
+		},
+		"one cluster goes, one comes":  {files{"dev.yaml": old}, files{"eu/a.yaml": edited}, guessed},
+		"its namespace is written out": {files{"w.yaml": old}, files{"w.yaml": inNamespace("a", edited)}, "warning instanceType…namespace"},
+		"to another namespace":         {files{"w.yaml": inNamespace("a", old)}, files{"w.yaml": inNamespace("b", edited)}, ""},
+		"the same in one folder":       {files{"dev.yaml": old, "prod.yaml": old}, files{"qa.yaml": edited, "prod.yaml": old}, guessed},
+		"old and new both stay":        {files{"b.yaml": old}, files{"a.yaml": edited, "b.yaml": old}, ""},
+		"into a kustomization":         {files{"prod/w.yaml": old}, overlay("prod", patch), refused},
+		"by an overlay's patch":        {overlay("prod", ""), overlay("prod", patch), refused},
+		"under a patch that wins":      {overlay("prod", patch), overlay("prod", patch).With(files{"base/w.yaml": edited}), ""},
 		"to another Flux root": {
 			flux.With(other).With(files{"a/w.yaml": old}), flux.With(other).With(files{"b/w.yaml": edited}), refused,
 		},
@@ -82,7 +92,7 @@ func TestNothingIsRefusedWhereTheDeployerRecreates(t *testing.T) {
 		{flux, "annotations: {" + fluxKey + "force: Enabled}", "", ignored},
 		{flux, "labels: {" + fluxKey + "force: enabled}", "", ignored},
 		{flux, "labels: {" + fluxKey + "force: disabled}", refused, ignored},
-		{flux, "annotations: {" + fluxKey + "ssa: IfNotPresent}", "", ""},
+		{flux, "annotations: {" + fluxKey + "ssa: IfNotPresent}", "warning instanceType…has no effect", ignored},
 		{flux, argoKey + "'Force=true,Replace=true'}", refused, ignored},
 		{argo("Force=true, Replace=true"), "", refused, ignored},
 		{argo(""), argoKey + "'Force=true, Replace=true'}", "", ""},

@@ -23,10 +23,19 @@ func (j *judge) cluster() {
 	case topology.isOnBothSides():
 		j.topologyVersion(topology.get("version"))
 		j.rebase(topology)
+		j.regionByVariable(topology.get("variables"))
 	}
 	if topology.was == nil && j.refusals == nil { // under a topology, the controller writes these
 		j.kept(j.spec.get("infrastructureRef"))
 		j.kept(j.spec.get("controlPlaneRef"))
+	}
+}
+
+// regionByVariable is for the resource that the class makes for the cluster, which is then edited in place.
+func (j *judge) regionByVariable(variables field) {
+	before, after := j.before.Cluster.Network, j.after.Cluster.Network
+	if before != nil && after != nil && before.Region.Known() && after.Region.Known() && before.Region.Text != after.Region.Text {
+		j.ignored("the new %s is admitted, and gives another region, which CAPA refuses; "+newCluster, variables)
 	}
 }
 
@@ -46,7 +55,7 @@ func (f field) versions() (was, is *k8sversion.Version) {
 
 func (j *judge) topologyVersion(version field) {
 	was, is := version.versions()
-	class := j.after.Class
+	class := j.after.Class()
 	switch {
 	case was == nil || j.annotation(clusterv1.ClusterTopologyUnsafeUpdateVersionAnnotation).is != nil:
 	case is.LessThan(was):
@@ -74,7 +83,7 @@ func (j *judge) oneMinorAtATime(proof finding.Proof, version field, otherwise st
 
 // rebase judges a Cluster's move to another class. An edit of the class itself is found there.
 func (j *judge) rebase(topology field) {
-	old, class := j.before.Class, j.after.Class
+	old, class := j.before.Class(), j.after.Class()
 	if old == nil || class == nil || old.String() == class.String() {
 		return
 	}

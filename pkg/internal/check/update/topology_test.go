@@ -69,3 +69,19 @@ func TestAKubeadmControlPlaneSkipsNoMinorVersion(t *testing.T) {
 			fleettest.Document("infrastructure", "AWSMachineTemplate", "w", m5)
 	}, []change{{"v1.32.0", "v1.33.5", ""}, {"v1.32.9", "v1.34.0", "error version"}})
 }
+
+func TestAVariableCannotMoveAClusterToAnotherRegion(t *testing.T) {
+	const kind = "apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSClusterTemplate"
+	const spec = "infrastructure: {templateRef: {" + kind + ", name: w}}, variables: [{name: region, schema: {openAPIV3Schema: {type: string}}}], " +
+		"patches: [{name: region, definitions: [{selector: {" + kind + ", matchResources: {infrastructureCluster: true}}, " +
+		"jsonPatches: [{op: add, path: /spec/template/spec/region, valueFrom: {variable: region}}]}]}, "
+	in := func(region string) string {
+		manifests := strings.Replace(topology, "patches: [", spec, 1)
+		manifests = strings.Replace(manifests, "version: ", "variables: [{name: region, value: '"+region+"'}], version: ", 1)
+		return manifests + fleettest.Document("infrastructure", "AWSClusterTemplate", "w", "")
+	}
+	expectEach(t, in, []change{
+		{"us-east-1", "us-west-2", "warning value…another region"},
+		{"us-east-1", "${REGION}", ""},
+	})
+}

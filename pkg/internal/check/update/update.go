@@ -30,28 +30,41 @@ var rules = map[string]func(*judge){
 	"ClusterClass":                   (*judge).class,
 }
 
-// Edit is an object whose change would not take effect.
-type Edit struct {
-	*fleet.Object
-	Findings []finding.Finding
+// Check judges each object of head as an update of its counterpart in base.
+func Check(base, head *fleet.Fleet) map[*fleet.Unit][]finding.Finding {
+	wasNeeded, isNeeded := needsOf(base), needsOf(head)
+	booted, boots := bootsOf(base), bootsOf(head)
+	findings := map[*fleet.Unit][]finding.Finding{}
+	for _, pair := range fleet.JoinObjects(base, head) {
+		old, r := pair.Before.Resource, pair.After.Resource
+		matters, isUsed := isNeeded[r]
+		if !isUsed {
+			matters = wasNeeded[old] || isCAPAs(r)
+		}
+		if matters {
+			findings[pair.After.Unit] = append(findings[pair.After.Unit], judgeEdit(pair, booted[old] != boots[r])...)
+		}
+	}
+	return findings
 }
 
-// Check judges each object of head as an update of its counterpart in base.
-func Check(base, head *fleet.Fleet) (edits []Edit) {
-	wasNeeded, isNeeded := needsOf(base), needsOf(head)
-	fleet.JoinObjects(base, head, func(before, after *fleet.Object) {
-		matters, isUsed := isNeeded[after.Resource]
-		if !isUsed {
-			matters = wasNeeded[before.Resource] || isCAPAs(after.Resource)
+// bootsOf gives, for each pool's resources, the rest of what goes into its launch template: the version and the bootstrap config.
+func bootsOf(f *fleet.Fleet) map[*manifest.Resource]string {
+	boots := map[*manifest.Resource]string{}
+	for _, g := range f.Groups {
+		d := g.Declared
+		if d.Pool == nil {
+			continue
 		}
-		if !matters {
-			return
+		boot := d.Version.Text
+		for _, r := range d.Sources {
+			if strings.HasPrefix(r.Group, "bootstrap.") {
+				boot += string(r.Spec().JSON())
+			}
 		}
-		if findings := judgeEdit(before, after); findings != nil {
-			edits = append(edits, Edit{Object: after, Findings: findings})
-		}
-	})
-	return edits
+		boots[d.Pool.Resource] = boot
+	}
+	return boots
 }
 
 // needsOf has each resource that a group depends on. It is false for one that only skipped groups do.
@@ -73,22 +86,26 @@ func isCAPAs(r *manifest.Resource) bool {
 	return strings.HasPrefix(r.Kind, "AWS") || strings.HasPrefix(r.Kind, "ROSA")
 }
 
-func judgeEdit(before, after *fleet.Object) []finding.Finding {
+func judgeEdit(pair fleet.Pair, bootsOtherwise bool) []finding.Finding {
+	before, after := pair.Before, pair.After
 	rule := rules[after.Resource.Kind]
 	isUnchanged := before.Resource.Root().Equal(after.Resource.Root())
-	if rule == nil || isUnchanged || before.SendsNoUpdate || after.SendsNoUpdate {
+	if rule == nil || isUnchanged || after.AlwaysRecreates {
 		return nil
 	}
 	j := newJudge(before, after)
 	if j == nil {
 		return nil
 	}
+	j.bootsOtherwise = bootsOtherwise
 	rule(j)
-	if j.refusals == nil {
-		return j.unapplied
-	}
-	if before.RecreatesIfRefused || after.RecreatesIfRefused {
+	switch {
+	case j.refusals == nil:
+		return qualified(j.unapplied, doubtOf(pair))
+	case after.NeverUpdates:
+		return qualified(j.refusals, "its deployer is told to leave it as it is, so the edit has no effect")
+	case before.RecreatesIfRefused || after.RecreatesIfRefused:
 		return nil
 	}
-	return doubted(j.refusals, doubtOf(before, after))
+	return qualified(j.refusals, doubtOf(pair))
 }

@@ -14,8 +14,8 @@ import (
 // outcomeOf gives each finding as "error FIELD: MESSAGE" or "warning FIELD: MESSAGE", on a line of its own.
 func outcomeOf(base, head *fleet.Fleet) string {
 	var lines []string
-	for _, edit := range update.Check(base, head) {
-		for _, f := range edit.Findings {
+	for _, findings := range update.Check(base, head) {
+		for _, f := range findings {
 			severity := map[finding.Proof]string{finding.Proven: "error", finding.Unproven: "warning"}[f.Proof]
 			lines = append(lines, fmt.Sprintf("%s %s: %s", severity, f.Field[strings.LastIndex(f.Field, ".")+1:], f.Message))
 		}
@@ -57,6 +57,7 @@ func TestAMachineTemplateCannotChange(t *testing.T) {
 		{m5 + ", networkInterfaces: [a, b]", m5 + ", networkInterfaces: [b, a]", "error networkInterfaces[0]"},
 		{m5, m5 + ", hostAffinity: default, ami: {}, cloudInit: {insecureSkipSecretsManager: false}, subnet: null", ""},
 		{m5, m5 + ", sshKeyName: ''", "error sshKeyName"},
+		{m5 + ", sshKeyName: fromASecret", m5, "error sshKeyName: sshKeyName cannot change;"},
 		{m5, m5 + ", spotMarketOptions: {}", "error spotMarketOptions"},
 		{m5, m5 + ", additionalSecurityGroups: []", "error additionalSecurityGroups"},
 		{m5, m5 + ", likeNoOther: 1", ""},
@@ -116,7 +117,7 @@ func TestPoolsKeepSomeFields(t *testing.T) {
 		{"", "roleName: a", "warning roleName: CAPA has filled in roleName"},
 		{"", "roleName: eks-nodegroup.cluster-api-provider-aws.sigs.k8s.io", ""},
 		{"amiType: CUSTOM, " + m5, template + "{" + m5 + "}", "error awsLaunchTemplate"},
-		{template + "{name: a}", template + "{name: b}", "error name: awsLaunchTemplate.name cannot change from a"},
+		{template + "{name: a}", template + "{name: b}", "error name: awsLaunchTemplate.name cannot change;"},
 		{template + "{" + m5 + "}", template + "{" + c5 + "}", ""},
 		{m5, c5, "warning instanceType: the new instanceType is admitted, and CAPA never sends it to EKS"},
 		{"", "updateConfig: {maxUnavailablePercentage: 10}", "error maxUnavailablePercentage"},
@@ -174,4 +175,17 @@ func TestAClusterKeepsItsRegionAndNetwork(t *testing.T) {
 		{"region: us-east-1", "region: us-west-2", "error region…give the template a new name"},
 		{"eksClusterName: a", "eksClusterName: b, sshKeyName: a", ""},
 	})
+}
+
+func TestANewVersionOrBootstrapConfigCarriesAVolumeAlong(t *testing.T) {
+	pool := func(size, version, command string) *fleet.Fleet {
+		launch := "awsLaunchTemplate: {" + m5 + ", rootVolume: {size: " + size + "}}"
+		g := fleettest.Group{Pool: "AWSMachinePool", Machine: launch, Version: version}
+		g.BootstrapKind, g.Bootstrap = "KubeadmConfig", "preKubeadmCommands: ["+command+"]"
+		return fleettest.Inspect(t, g.String())
+	}
+	before := pool("20", "v1.32.0", "a")
+	expect(t, "alone", outcomeOf(before, pool("30", "v1.32.0", "a")), "warning size")
+	expect(t, "with a version", outcomeOf(before, pool("30", "v1.33.0", "a")), "")
+	expect(t, "with a command", outcomeOf(before, pool("30", "v1.32.0", "b")), "")
 }

@@ -20,7 +20,7 @@ func HandlingOf(r *manifest.Resource, ofApplication ...string) source.Handling {
 	}
 	all := slices.Concat(own, ofApplication)
 	isServerSide := slices.Contains(all, "ServerSideApply=true") && !slices.Contains(own, "ServerSideApply=false")
-	return source.Handling{RecreatesIfRefused: !isServerSide, SendsNoUpdate: slices.Contains(all, "Replace=true")}
+	return source.Handling{RecreatesIfRefused: !isServerSide, AlwaysRecreates: slices.Contains(all, "Replace=true")}
 }
 
 func (a *application) handlingOf(r *manifest.Resource) source.Handling {

@@ -16,7 +16,7 @@ func HandlingOf(r *manifest.Resource) source.Handling {
 	}
 	return source.Handling{
 		RecreatesIfRefused: has("force", "enabled"),
-		SendsNoUpdate:      has("reconcile", "disabled") || has("ssa", "Ignore") || has("ssa", "IfNotPresent"),
+		NeverUpdates:       has("reconcile", "disabled") || has("ssa", "Ignore") || has("ssa", "IfNotPresent"),
 	}
 }
 

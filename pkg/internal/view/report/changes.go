@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/capa-annotator/capa-annotator/pkg/internal/check/update"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/ec2/catalog"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/fleet"
 )
@@ -12,7 +11,7 @@ import (
 // Changes is the output of report --base.
 type Changes struct {
 	Clusters []ClusterChanges `json:"clusters"`
-	// EditedTemplates are AWSMachineTemplates whose spec changed under the same name, as check --base finds them.
+	// EditedTemplates are AWSMachineTemplates whose spec changed under the same name.
 	EditedTemplates []EditedTemplate `json:"editedTemplates"`
 	Coverage        *fleet.Coverage  `json:"coverage,omitempty" jsonschema:"only for a folder"`
 }
@@ -130,9 +129,10 @@ func totalRows(before, after *Totals) (rows [][]string) {
 
 func editedTemplates(base, head *fleet.Fleet) []EditedTemplate {
 	edited := []EditedTemplate{}
-	for _, edit := range update.Check(base, head) {
-		if r := edit.Resource; r.Kind == "AWSMachineTemplate" {
-			template := EditedTemplate{Name: r.Name, Namespace: orNull(r.Namespace), File: orNull(r.File), Root: edit.Unit.Name}
+	for _, pair := range fleet.JoinObjects(base, head) {
+		// CAPA lets the template's metadata change.
+		if r := pair.After.Resource; r.Kind == "AWSMachineTemplate" && !pair.IsGuess && !r.Spec().Equal(pair.Before.Resource.Spec()) {
+			template := EditedTemplate{Name: r.Name, Namespace: orNull(r.Namespace), File: orNull(r.File), Root: pair.After.Unit.Name}
 			edited = append(edited, template)
 		}
 	}
