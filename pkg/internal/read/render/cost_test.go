@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"reflect"
+	"runtime"
 	"runtime/metrics"
 	"slices"
 	"strings"
@@ -158,7 +159,15 @@ func charge(r *run, guarded reflect.Value, args []reflect.Value) (spent float64)
 	return spent
 }
 
-func allocated() float64 {
+// allocatedExactly stops the world, and so is too slow for every call.
+func allocatedExactly() float64 {
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return float64(stats.TotalAlloc)
+}
+
+// allocatedRoughly counts small objects late, so a collection may add those of earlier calls.
+func allocatedRoughly() float64 {
 	samples := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
 	metrics.Read(samples)
 	return float64(samples[0].Value.Uint64())
@@ -177,9 +186,15 @@ func TestNoFunctionAllocatesOutOfProportionToItsCharge(t *testing.T) {
 		calls := 0
 		eachCall(guarded.Type(), samples, func(args []reflect.Value) {
 			calls++
-			before := allocated()
-			spent := charge(r, guarded, args)
-			if used := allocated() - before; used > bytesPerUnit*spent+slack {
+			measure := func(allocated func() float64) (used, spent float64) {
+				before := allocated()
+				spent = charge(r, guarded, args)
+				return allocated() - before, spent
+			}
+			if used, spent := measure(allocatedRoughly); used <= bytesPerUnit*spent+slack {
+				return
+			}
+			if used, spent := measure(allocatedExactly); used > bytesPerUnit*spent+slack {
 				t.Errorf("%s %.80s: allocates %.0f bytes, and is charged %.0f", name, fmt.Sprintf("%.10v", flattened(args, false)), used, spent)
 			}
 		})
