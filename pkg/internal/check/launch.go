@@ -3,7 +3,7 @@ package check
 import (
 	"slices"
 
-	"github.com/capa-annotator/capa-annotator/pkg/internal/ec2/catalog"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/ec2/image"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/fleet"
@@ -14,7 +14,13 @@ func launch(p *pass, g *fleet.Group) {
 	if d := g.Declared; d.Machine.Known && !d.RunsOpenShift() {
 		versionForLookup(p, d)
 		replicasInBounds(p, d)
-		subnetInZone(p, d)
+		subnetToLaunchIn(p, d)
+		hostZone(p, d)
+		primaryIPv6(p, d)
+		rootVolume(p, d)
+		userData(p, d)
+		instanceProfile(p, d)
+		onlyUnderEKS(p, d)
 	}
 }
 
@@ -58,27 +64,74 @@ func replicasInBounds(p *pass, g *declared.Group) {
 	}
 }
 
-func subnetInZone(p *pass, g *declared.Group) {
-	m, network := g.Machine, g.Cluster.Network
-	if m.ChoosesSubnets {
-		return
-	}
-	for _, zone := range m.Zones {
-		region, kind := catalog.ParseZone(zone.Text)
-		switch {
-		case region == "" || network != nil && network.Region.Known() && region != network.Region.Text: // other rules' faults
-		case kind.Edge() && m.NeedsPrivateSubnet:
-			p.report(zone.Place, "CAPA picks no subnet by itself in %s, which is a %s; name the subnet too", zone.Text, kind)
-		case network != nil && lacksSubnet(network.Subnets, zone.Text, m.NeedsPrivateSubnet):
-			p.report(zone.Place, "the cluster lists its subnets, and none in %s is fit for these nodes; "+
-				"add a private one to its network, or choose another zone", zone.Text)
-		}
+func hostZone(p *pass, g *declared.Group) {
+	if m := g.Machine; m.DynamicHost.Known() && !m.ChoosesSubnets {
+		p.report(m.DynamicHost.Place, "CAPA allocates a host in the zone of the machine's subnet; set subnet.id or subnet.filters")
 	}
 }
 
-// lacksSubnet is false where the list is absent or leaves a zone open.
-func lacksSubnet(subnets []declared.Subnet, zone string, private bool) bool {
-	return subnets != nil && !slices.ContainsFunc(subnets, func(s declared.Subnet) bool {
-		return !s.Zone.Known() || s.Zone.Text == zone && (!private || !s.Public)
-	})
+func primaryIPv6(p *pass, g *declared.Group) {
+	assign, network := g.Machine.PrimaryIPv6, g.Cluster.Network
+	if assign.Text == "enabled" && network != nil && network.IPv6.Text == "" && !network.Unfinished {
+		p.report(assign.Place, "the cluster's network.vpc has no ipv6, so CAPA assigns no such address; remove this")
+	}
+}
+
+func rootVolume(p *pass, g *declared.Group) {
+	chosen := g.Machine.Image
+	family := image.OfEKSType(chosen.EKSType.Text)
+	// EKS itself goes by the image's snapshot, which for Amazon Linux 2 is smaller than its volume.
+	if chosen.Origin != declared.EKSImage || g.Kubelet.ByService && family != image.AL2023 {
+		return
+	}
+	size := g.Machine.RootVolumeGiB
+	if gib, known := size.Int(); known && gib < family.RootGiB {
+		const format = "the root volume has %d GiB, and %s needs %d; raise it"
+		p.reportAs(finding.ProvenIf(!chosen.Assumed), size.Place, format, gib, imageName(chosen), family.RootGiB)
+	}
+}
+
+func userData(p *pass, g *declared.Group) {
+	const inline = "set ignition.storageType: UnencryptedUserData"
+	switch stored, network := g.Machine.BucketUserData, g.Cluster.Network; {
+	case stored.Text == "":
+	case g.Cluster.ControlPlaneKind == declared.EKSControlPlane:
+		p.report(stored.Place, "CAPA puts Ignition's data in an S3 bucket, and has none under EKS; "+inline)
+	case network != nil && network.Bucket.Text == "":
+		p.report(stored.Place, "CAPA puts Ignition's data in an S3 bucket; give the AWSCluster an s3Bucket, or "+inline)
+	}
+	if size := g.Machine.ExcessUserData; size.Text != "" {
+		const format = "the user data has at least %s bytes, and EC2 takes %d; put large files in the image, or fetch them at boot"
+		p.report(size.Place, format, size.Text, declared.MostUserData)
+	}
+}
+
+// instanceProfile is only a note, since an overlay or a webhook often adds one.
+func instanceProfile(p *pass, g *declared.Group) {
+	profile := g.Machine.InstanceProfile
+	if profile.Text != "" || profile.Place.Resource == nil {
+		return
+	}
+	const format = "with no iamInstanceProfile a node cannot %s; add one, unless an overlay or a webhook does"
+	if g.Cluster.ControlPlaneKind == declared.EKSControlPlane || hasEKSBootstrap(g) {
+		p.reportAs(finding.Harmless, profile.Place, format, "join EKS")
+	} else if g.Machine.SecretUserData.Text != "" {
+		p.reportAs(finding.Harmless, profile.Place, format, "fetch its user data")
+	}
+}
+
+func onlyUnderEKS(p *pass, g *declared.Group) {
+	kind := declared.Value{Text: g.Cluster.ControlPlaneKind}
+	switch {
+	case !kind.Known() || kind.Text == declared.EKSControlPlane:
+	case g.Manager == declared.EKS:
+		p.report(g.Place, "a managed pool needs an %s, and the cluster has a %s; use an AWSMachinePool", declared.EKSControlPlane, kind.Text)
+	case hasEKSBootstrap(g):
+		const format = "%s needs an %s, and the cluster has a %s; use that one's kind of bootstrap config"
+		p.report(g.Bootstrap.Place, format, g.Bootstrap.Text, declared.EKSControlPlane, kind.Text)
+	}
+}
+
+func hasEKSBootstrap(g *declared.Group) bool {
+	return slices.Contains([]string{image.AL2.Bootstrap, image.AL2023.Bootstrap}, g.Bootstrap.Text)
 }

@@ -1,10 +1,43 @@
 package check_test
 
 import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
 	"testing"
 )
 
 const refused = "launch-refused"
+
+// launch runs cases whose machines and launch templates are given an instance profile.
+func (c cases) launch(t *testing.T) {
+	t.Helper()
+	const profile = "iamInstanceProfile: nodes, "
+	for name, test := range c {
+		if input := test.input.String(); strings.Contains(input, "kind: AWSMachineTemplate\n") {
+			test.input = with(test.input, "instanceType:", profile+"instanceType:")
+		} else if strings.Contains(input, "kind: AWSMachinePool\n") {
+			test.input = with(test.input, "awsLaunchTemplate: {", "awsLaunchTemplate: {"+profile)
+		}
+		c[name] = test
+	}
+	c.run(t, refused)
+}
+
+// asg is an AWSMachinePool, with some settings of its launch template and some of its own.
+func asg(launch, spec string) group {
+	return group{Pool: "AWSMachinePool", Machine: "awsLaunchTemplate: {instanceType: m5.large, " + launch + "}, " + spec}
+}
+
+func configured(g group, kind, spec string) group {
+	g.BootstrapKind, g.Bootstrap = kind, spec
+	return g
+}
+
+func onEKS(g group) group {
+	g.EKS = "version: v1.32"
+	return g
+}
 
 func TestAnImageLookupNeedsAVersion(t *testing.T) {
 	unversioned := func(g group) group {
@@ -18,7 +51,7 @@ func TestAnImageLookupNeedsAVersion(t *testing.T) {
 		"an image's id":         {unversioned(inCluster(m5("ami: {id: ami-1}"), "")), ""},
 		"a pool that EKS boots": {unversioned(underEKS(managed(""), "", "")), ""},
 		"a control plane":       {controlPlane(m5("")), ""},
-	}.run(t, refused)
+	}.launch(t)
 }
 
 func TestAPoolStartsWithinItsAutoScalingGroupsBounds(t *testing.T) {
@@ -54,24 +87,124 @@ func TestAPoolStartsWithinItsAutoScalingGroupsBounds(t *testing.T) {
 		"EKS, managed elsewhere":    {eks(twoToThree, "replicas: 4", elsewhere), "error replicas"},
 		"with replicas left to it":  {eks(twoToThree, "", elsewhere), "warning replicas"},
 		"no pool":                   {group{Machine: "instanceType: m5.large", Spec: "replicas: 4"}, ""},
+	}.launch(t)
+}
+
+func TestAPoolNamesNoTemplateAndADeploymentNothingElse(t *testing.T) {
+	pool := configured(asg("", ""), "KubeadmConfig", "")
+	deployment := configured(m5(""), "KubeadmConfig", "")
+	const plain, template = "kind: KubeadmConfig,", "kind: KubeadmConfigTemplate,"
+	cases{
+		"a pool":                   {pool, ""},
+		"its bootstrap template":   {with(pool, plain, template), "error configRef"},
+		"beside a secret":          {with(pool, plain, template, "configRef:", "dataSecretName: a, configRef:"), "warning configRef"},
+		"which EKS does not need":  {with(configured(managed(""), "KubeadmConfig", ""), plain, template), "warning configRef"},
+		"a placeholder":            {with(pool, plain, "kind: '${K}Template',"), ""},
+		"its machine template":     {with(pool, "kind: AWSMachinePool,", "kind: AWSMachineTemplate,"), "error infrastructureRef"},
+		"a pool's template":        {with(pool, "kind: AWSMachinePool,", "kind: AWSMachinePoolTemplate,"), "error infrastructureRef"},
+		"a deployment":             {deployment, ""},
+		"its one machine":          {with(deployment, "kind: AWSMachineTemplate,", "kind: AWSMachine,"), "error infrastructureRef"},
+		"its pool":                 {with(deployment, "kind: AWSMachineTemplate,", "kind: AWSMachinePool,"), "error infrastructureRef"},
+		"its config, copied empty": {with(deployment, template, plain), "warning configRef"},
+	}.launch(t)
+}
+
+func TestARootVolumeHoldsItsImage(t *testing.T) {
+	const al2023 = "amiType: AL2023_x86_64_STANDARD, "
+	cases{
+		"as large":                    {onEKS(m5("rootVolume: {size: 20}")), ""},
+		"smaller":                     {onEKS(m5("rootVolume: {size: 19}")), "error size"},
+		"a pool's":                    {asg("ami: {eksLookupType: AmazonLinux2023}, rootVolume: {size: 19}", ""), "error size"},
+		"a placeholder":               {onEKS(m5("rootVolume: {size: '${N}'}")), ""},
+		"an image's id":               {onEKS(m5("ami: {id: ami-1}, rootVolume: {size: 8}")), ""},
+		"CAPA's own image":            {inCluster(m5("rootVolume: {size: 8}"), ""), ""},
+		"an image that is assumed":    {configured(m5("rootVolume: {size: 8}"), "EKSConfig", ""), "warning size"},
+		"a managed pool's disk":       {managed(al2023 + "diskSize: 19"), "error diskSize"},
+		"a smaller snapshot under it": {managed("diskSize: 10"), ""},
+	}.launch(t)
+}
+
+func TestIgnitionNeedsABucketUnlessItsDataIsSentWhole(t *testing.T) {
+	const block, inline = "ignition: {}", "ignition: {storageType: UnencryptedUserData}"
+	ignited := func(g group) group { return configured(g, "KubeadmConfig", "format: ignition") }
+	cases{
+		"by the block":              {inCluster(m5(block), ""), "error storageType"},
+		"by the format":             {inCluster(ignited(m5("")), ""), "error storageType"},
+		"a bucket":                  {inCluster(ignited(m5(block)), "s3Bucket: {name: abc}"), ""},
+		"sent whole":                {inCluster(ignited(m5(inline)), ""), ""},
+		"a placeholder":             {inCluster(m5("ignition: {storageType: '${S}'}"), ""), ""},
+		"no cluster":                {ignited(m5(block)), ""},
+		"under EKS":                 {onEKS(m5(block)), "error storageType"},
+		"a pool, by both":           {inCluster(ignited(asg("", block)), ""), "error storageType"},
+		"a pool, by the format":     {inCluster(ignited(asg("", "")), ""), ""},
+		"a pool, by the block only": {inCluster(asg("", block), ""), ""},
+	}.launch(t)
+}
+
+func TestUserDataFitsIn16KiB(t *testing.T) {
+	const plain, limit = "cloudInit: {insecureSkipSecretsManager: true}, ", 16384
+	file := func(content, more string) string {
+		return fmt.Sprintf("files: [{path: /a, content: %q, %s}]", content, more)
+	}
+	filled := func(g group, n int) group { return configured(g, "KubeadmConfig", file(strings.Repeat("a", n), "")) }
+	pool := func(kind, spec string) group { return configured(asg("", ""), kind, spec) }
+	large := strings.Repeat("a", limit+1)
+	var noise strings.Builder
+	for dice := rand.New(rand.NewPCG(1, 1)); noise.Len() < 40000; {
+		fmt.Fprintf(&noise, "%x", dice.Uint64())
+	}
+	const zipped, ignition = plain + "uncompressedUserData: false", "format: ignition, "
+	cases{
+		"at the limit":                {filled(m5(plain), limit), ""},
+		"above it":                    {filled(m5(plain), limit+1), "error spec"},
+		"in a secret":                 {filled(m5(""), limit+1), ""},
+		"compressed":                  {filled(m5(zipped), limit+1), ""},
+		"perhaps compressed":          {filled(m5(plain+"uncompressedUserData: '${U}'"), limit+1), ""},
+		"too large even so":           {configured(m5(zipped), "KubeadmConfig", file(noise.String(), "")), "error spec"},
+		"Ignition is never zipped":    {filled(m5("ignition: {storageType: UnencryptedUserData}, uncompressedUserData: false"), limit+1), "error spec"},
+		"a pool's":                    {filled(asg("", ""), limit+1), "error spec"},
+		"a pool's, in a bucket":       {configured(asg("", "ignition: {}"), "KubeadmConfig", ignition+file(large, "")), ""},
+		"by its indentation":          {pool("KubeadmConfig", file(strings.Repeat("a\n", 2100), "")), "error spec"},
+		"which Ignition lacks":        {pool("KubeadmConfig", ignition+file(strings.Repeat("a\n", 2100), "")), ""},
+		"which decodes base64":        {pool("KubeadmConfig", ignition+file(strings.Repeat("YWFh", 5000), "encoding: base64")), ""},
+		"a line with a variable":      {pool("KubeadmConfig", file("${A:-"+large+"}", "")), ""},
+		"the other lines":             {pool("KubeadmConfig", file("${A}\n"+large, "")), "error spec"},
+		"a template":                  {pool("KubeadmConfig", file(large, "contentFormat: Template")), ""},
+		"commands":                    {pool("NodeadmConfig", "preNodeadmCommands: ["+large+"]"), "error spec"},
+		"a provider that is not read": {pool("RKE2Config", file(large, "")), ""},
+	}.launch(t)
+}
+
+func TestAMissingInstanceProfileIsANote(t *testing.T) {
+	const plain = "cloudInit: {insecureSkipSecretsManager: true}"
+	cases{
+		"to fetch the secret": {m5(""), "info iamInstanceProfile"},
+		"no secret":           {m5(plain), ""},
+		"to join EKS":         {onEKS(m5(plain)), "info iamInstanceProfile"},
+		"one that is named":   {onEKS(m5("iamInstanceProfile: '${P}'")), ""},
+		"a pool":              {asg("", ""), ""},
+		"a pool for EKS":      {configured(asg("", ""), "EKSConfig", ""), "info iamInstanceProfile"},
+		"a managed pool":      {onEKS(managed("amiType: CUSTOM, awsLaunchTemplate: {}")), ""},
 	}.run(t, refused)
 }
 
-func TestCAPAFindsASubnetInTheZone(t *testing.T) {
-	in := func(zone, spec string) group { return inZone(inCluster(m5(spec), twoSubnets), zone) }
+func TestWhatIsEKSsNeedsItsControlPlane(t *testing.T) {
+	under := func(g group, kind string) text { return with(onEKS(g), "AWSManagedControlPlane", kind) }
 	cases{
-		"a private subnet":          {in("us-east-1a", ""), ""},
-		"only a public one":         {in("us-east-1b", ""), "error failureDomain"},
-		"which a public node takes": {in("us-east-1b", "publicIP: true"), ""},
-		"none":                      {in("us-east-1c", "publicIP: true"), "error failureDomain"},
-		"a subnet of its own":       {in("us-east-1c", "subnet: {id: c}"), ""},
-		"another region's zone":     {in("us-east-2a", ""), ""},
-		"no zone's name":            {with(in("first", ""), "region: us-east-1,", ""), ""},
-		"no region":                 {with(in("us-east-1c", ""), "region: us-east-1,", ""), "error failureDomain"},
-		"a subnet of unknown zone":  {with(in("us-east-1c", ""), ", availabilityZone: us-east-1a", ""), ""},
-		"no list":                   {inZone(inCluster(m5(""), ""), "us-east-1c"), ""},
-		"a Local Zone":              {inZone(m5(""), localZone), "error failureDomain"},
-		"a public node there":       {inZone(m5("publicIP: true"), localZone), ""},
-		"OpenShift":                 {openShift("availabilityZone: " + localZone), ""},
-	}.run(t, refused)
+		"a managed pool":       {under(managed(""), "KubeadmControlPlane"), "error"},
+		"an EKSConfig":         {under(configured(m5(""), "EKSConfig", ""), "KubeadmControlPlane"), "error configRef"},
+		"under EKS":            {onEKS(configured(m5(""), "EKSConfig", "")), ""},
+		"a kind not yet known": {under(managed(""), "'${KIND}'"), ""},
+	}.launch(t)
+}
+
+func TestAHostNeedsASubnetAndAnIPv6AddressAVPCThatHasThem(t *testing.T) {
+	const host, address = "tenancy: host, hostAffinity: host, dynamicHostAllocation: {}, ", "assignPrimaryIPv6: enabled"
+	cases{
+		"a host":          {m5(host), "error dynamicHostAllocation"},
+		"and its subnet":  {m5(host + "subnet: {id: a}"), ""},
+		"an address":      {inCluster(m5(address), ""), "error assignPrimaryIPv6"},
+		"and its VPC":     {inCluster(m5(address), "network: {vpc: {ipv6: {}}}"), ""},
+		"a VPC not known": {inCluster(m5(address), "network: {vpc: '${VPC}'}"), ""},
+	}.launch(t)
 }

@@ -45,26 +45,37 @@ func (p *pass) checkRegion(region declared.Value) {
 }
 
 func groupZones(p *pass, g *fleet.Group) {
-	for _, zone := range g.Declared.Machine.Zones {
-		p.checkZone(zone, g.Placement.Region)
+	m := g.Declared.Machine
+	// A pool's subnets override its zones, and a filter needs only one of its own.
+	decides := !m.ChoosesSubnets || m.FailureDomain && len(m.Zones) == 1
+	for _, zone := range m.Zones {
+		isProvenNone := catalog.WellFormedRegion(zone.Text) || isUnheardOf(zone, g.Declared.Cluster.Network)
+		p.checkZone(zone, g.Placement.Region, finding.ProvenIf(decides), finding.ProvenIf(decides && isProvenNone))
 	}
+}
+
+// isUnheardOf is false where a name that is no zone's may be another cloud's, or one for an overlay to replace.
+func isUnheardOf(zone declared.Value, n *declared.Network) bool {
+	isThere := func(s declared.Subnet) bool { return s.Zone.Text == zone.Text }
+	return n != nil && catalog.WellFormedRegion(n.Region.Text) && !slices.ContainsFunc(n.Subnets, isThere)
 }
 
 func subnetZones(p *pass, n *declared.Network) {
 	for _, subnet := range n.Subnets {
-		p.checkZone(subnet.Zone, n.Region)
+		p.checkZone(subnet.Zone, n.Region, finding.Proven, finding.Unproven)
 	}
 }
 
-func (p *pass) checkZone(zone, region declared.Value) {
+// checkZone takes the proofs for a zone of another region, and for a name that is no zone's.
+func (p *pass) checkZone(zone, region declared.Value, elsewhere, misnamed finding.Proof) {
 	parent, _ := catalog.ParseZone(zone.Text)
 	switch {
 	case !zone.Known():
 	case parent == "":
-		p.reportAs(finding.Unproven, zone.Place, "%q is not a zone's name, such as us-east-1a", zone.Text)
+		p.reportAs(misnamed, zone.Place, "%q is not a zone's name, such as us-east-1a", zone.Text)
 	case parent != region.Text && catalog.WellFormedRegion(region.Text):
 		const format = "zone %q is in %s, and the cluster is in %s; choose a zone there"
-		p.report(zone.Place, format, zone.Text, parent, region.Text)
+		p.reportAs(elsewhere, zone.Place, format, zone.Text, parent, region.Text)
 	}
 }
 

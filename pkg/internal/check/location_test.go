@@ -45,12 +45,16 @@ func TestAZoneLiesInTheClustersRegion(t *testing.T) {
 		return awsCluster("region: " + region + ", network: {subnets: [{id: a, availabilityZone: " + zone + "}]}")
 	}
 	cases{
-		"inside":            {inZone(inCluster(m5(""), ""), "us-east-1a"), ""},
-		"outside":           {inZone(inCluster(m5(""), ""), "us-east-2a"), "error failureDomain"},
-		"no zone's name":    {inZone(m5(""), "first"), "warning failureDomain"},
-		"a placeholder":     {inZone(m5(""), "'${ZONE}'"), ""},
-		"a subnet's":        {subnet("us-east-1", "us-east-2a"), "error availabilityZone"},
-		"an unknown region": {subnet("'${REGION}'", "us-east-2a"), ""},
+		"inside":                    {inZone(inCluster(m5(""), ""), "us-east-1a"), ""},
+		"outside":                   {inZone(inCluster(m5(""), ""), "us-east-2a"), "error failureDomain"},
+		"no zone's name":            {inZone(m5(""), "first"), "warning failureDomain"},
+		"nor the cluster's":         {inZone(inCluster(m5(""), ""), "first"), "error failureDomain"},
+		"another cloud's":           {with(inZone(inCluster(m5(""), twoSubnets), "first"), "us-east-1a", "first"), "warning failureDomain, warning availabilityZone"},
+		"a region's name":           {asg("", "availabilityZones: [us-east-1]"), "error availabilityZones[0]"},
+		"one that subnets override": {inCluster(asg("", "availabilityZones: [us-east-2a], subnets: [{id: a}]"), ""), "warning availabilityZones[0]"},
+		"a placeholder":             {inZone(m5(""), "'${ZONE}'"), ""},
+		"a subnet's":                {subnet("us-east-1", "us-east-2a"), "error availabilityZone"},
+		"an unknown region":         {subnet("'${REGION}'", "us-east-2a"), ""},
 	}.run(t, "zone-outside-region")
 }
 

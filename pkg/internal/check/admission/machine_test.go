@@ -35,11 +35,11 @@ var launchCases = cases{
 	"marketType: CapacityBlock":                        "marketType",
 
 	"capacityReservationId: r, marketType: CapacityBlock":                               "",
-	"capacityReservationId: r, marketType: Spot":                                        "capacityReservationId",
+	"capacityReservationId: r, marketType: Spot, spotMarketOptions: {}":                 "capacityReservationId",
 	"capacityReservationId: r, spotMarketOptions: {}":                                   "capacityReservationId",
 	"capacityReservationId: r, capacityReservationPreference: None":                     "capacityReservationPreference",
 	"capacityReservationId: r, capacityReservationPreference: CapacityReservationsOnly": "",
-	"capacityReservationPreference: Open, marketType: Spot":                             "",
+	"capacityReservationPreference: Open, spotMarketOptions: {}":                        "",
 
 	"additionalSecurityGroups: [{id: a}, {filters: [{name: b}]}]": "",
 	"additionalSecurityGroups: [{id: a, filters: [{name: b}]}]":   "additionalSecurityGroups[0].filters",

@@ -1,10 +1,9 @@
 package admission
 
 import (
-	"slices"
-	"strings"
 	"time"
 
+	"github.com/capa-annotator/capa-annotator/pkg/internal/ec2/catalog"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
 
@@ -22,6 +21,11 @@ func (j *judge) machinePool(spec manifest.Field) {
 		const fix = "ask for spot in the policy's instancesDistribution"
 		j.refuse(spot, "spotMarketOptions and mixedInstancesPolicy exclude each other; "+fix)
 	}
+	if market := launch.Get("marketType"); market.Text() == "Spot" && !launch.Get("spotMarketOptions").Exists() {
+		j.refuseLaunch(market, "CAPA crashes on a pool that has marketType: Spot and no spotMarketOptions; "+
+			"add spotMarketOptions: {}, or ask for spot in a mixedInstancesPolicy alone")
+	}
+	j.enclave(spec)
 	j.duration(spec.Get("defaultInstanceWarmup"))
 	if coolDown, ok := j.duration(spec.Get("defaultCoolDown")); ok && coolDown <= -time.Second {
 		j.refuse(spec.Get("defaultCoolDown"), "the cool-down must not be negative")
@@ -31,6 +35,17 @@ func (j *judge) machinePool(spec manifest.Field) {
 	most, hasMost := refresh.Get("maxHealthyPercentage").Int()
 	if least, hasLeast := refresh.Get("minHealthyPercentage").Int(); hasMost && hasLeast && most-least > 100 {
 		j.refuse(refresh.Get("maxHealthyPercentage"), "this may be at most 100 above minHealthyPercentage")
+	}
+}
+
+func (j *judge) enclave(spec manifest.Field) {
+	isEdge := func(zone string) bool {
+		_, kind := catalog.ParseZone(zone)
+		return kind.Edge()
+	}
+	enabled := spec.Get("awsLaunchTemplate", "enclaveOptions", "enabled")
+	if isTrue(enabled) && spec.Get("availabilityZones").Contains(isEdge) {
+		j.refuseLaunch(enabled, "CAPA launches no enclave in a Local or Wavelength Zone; remove this, or that zone")
 	}
 }
 
@@ -48,8 +63,6 @@ func (j *judge) lifecycleHooks(spec manifest.Field) {
 	}
 }
 
-var domainsReservedByEKS = []string{"kubernetes.io", "k8s.io", "eks.amazonaws.com"}
-
 func (j *judge) managedPool(spec manifest.Field) {
 	j.tags(spec.Get("additionalTags"))
 	j.lifecycleHooks(spec)
@@ -65,12 +78,8 @@ func (j *judge) managedPool(spec manifest.Field) {
 		j.besideLaunchTemplate(spec, launch)
 	}
 	j.managedImage(spec)
-	for key, value := range spec.Get("labels").Entries() {
-		domain, _, _ := strings.Cut(key, "/")
-		if slices.Contains(domainsReservedByEKS, domain) {
-			j.refuseLaunch(value, "EKS refuses a group's labels under %s/; remove it, or use a domain of your own", domain)
-		}
-	}
+	j.managedLabels(spec.Get("labels"))
+	j.managedTaints(spec.Get("taints"))
 }
 
 func (j *judge) managedScaling(scaling manifest.Field) {
@@ -98,6 +107,16 @@ func (j *judge) besideLaunchTemplate(spec, launch manifest.Field) {
 	if f := launch.Get("iamInstanceProfile"); isSet(f) {
 		j.refuse(f, "a managed pool's launch template cannot have iamInstanceProfile; use the pool's roleName")
 	}
+	if f := spec.Get("remoteAccess"); f.IsMap() {
+		j.refuseLaunch(f, "EKS takes no remoteAccess beside a launch template; write sshKeyName under awsLaunchTemplate")
+	}
+	switch market, spot := launch.Get("marketType"), launch.Get("spotMarketOptions"); {
+	case market.Text() == "Spot" || spot.IsMap() && !market.Exists():
+		j.refuseLaunch(market.Or(spot), "EKS takes no launch template that asks for spot; remove this, and set capacityType: spot")
+	case market.Text() == "CapacityBlock" && (spot.IsMap() || !launch.Get("capacityReservationId").Exists()):
+		j.refuseLaunch(market, "marketType: CapacityBlock needs capacityReservationId, and no spotMarketOptions")
+	}
+	j.enclave(spec)
 }
 
 // managedImage follows CAPA: a launch template always gets an image id, and amiType is sent unless ami.id is set.

@@ -1,6 +1,9 @@
 package admission_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestAMachinePoolFollowsItsWebhook(t *testing.T) {
 	cases{
@@ -81,5 +84,39 @@ func TestAManagedPoolFollowsItsWebhookAndEKS(t *testing.T) {
 		"labels: {kubernetes.io/a: b}":            "launch:labels[kubernetes.io/a]",
 		"labels: {k8s.io/a: b}":                   "launch:labels[k8s.io/a]",
 		"labels: {eks.amazonaws.com/a: b}":        "launch:labels[eks.amazonaws.com/a]",
+
+		custom + "awsLaunchTemplate: {}, remoteAccess: {}":                                  "launch:remoteAccess",
+		custom + "awsLaunchTemplate: {spotMarketOptions: {}}":                               "launch:awsLaunchTemplate.spotMarketOptions",
+		custom + "awsLaunchTemplate: {marketType: Spot}":                                    "launch:awsLaunchTemplate.marketType",
+		custom + "awsLaunchTemplate: {marketType: OnDemand, spotMarketOptions: {}}":         "",
+		custom + "awsLaunchTemplate: {marketType: CapacityBlock}":                           "launch:awsLaunchTemplate.marketType",
+		custom + "awsLaunchTemplate: {marketType: CapacityBlock, capacityReservationId: a}": "",
 	}.of(t, "infrastructure", "AWSManagedMachinePool")
+}
+
+func TestEKSIsStricterThanKubernetesOnLabelsAndTaints(t *testing.T) {
+	longest := "a.io/" + strings.Repeat("a", 58)
+	cases{
+		"labels: {a: ''}":                     "launch:labels.a",
+		"labels: {a: 'b c'}":                  "launch:labels.a",
+		"labels: {a: '${B}', '${C}': d}":      "",
+		"labels: {k8s.io: b}":                 "",
+		"labels: {" + longest + ": b}":        "",
+		"labels: {" + longest + "a: b}":       "launch:labels[" + longest + "a]",
+		"taints: [{key: a, value: ''}]":       "",
+		"taints: [{key: k8s.io/a, value: b}]": "",
+		"taints: [{key: 'a b', value: c}]":    "launch:taints[0]",
+		"taints: [{key: a, value: -b}]":       "launch:taints[0]",
+		"taints: [{key: " + longest + "a}]":   "launch:taints[0]",
+	}.of(t, "infrastructure", "AWSManagedMachinePool")
+}
+
+func TestCAPAsPoolControllerRefusesMoreThanItsWebhook(t *testing.T) {
+	const enclave = "awsLaunchTemplate: {enclaveOptions: {enabled: true}}, "
+	cases{
+		"awsLaunchTemplate: {marketType: Spot}":                        "launch:awsLaunchTemplate.marketType",
+		"awsLaunchTemplate: {marketType: Spot, spotMarketOptions: {}}": "",
+		enclave + "availabilityZones: [us-east-1a]":                    "",
+		enclave + "availabilityZones: [us-east-1a, us-east-1-nyc-1a]":  "launch:awsLaunchTemplate.enclaveOptions.enabled",
+	}.of(t, "infrastructure", "AWSMachinePool")
 }

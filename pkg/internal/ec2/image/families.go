@@ -24,11 +24,11 @@ var (
 // The families that users can name.
 var (
 	AL2 = &Family{
-		Name: "al2", Bootstrap: "EKSConfig", GoneFrom: "1.33",
+		Name: "al2", Bootstrap: "EKSConfig", GoneFrom: "1.33", RootGiB: 20,
 		FileSystem: Overhead{FixedMiB: 13}, Pods: AddressPods, KubeReserved: eksReservation,
 	}
 	AL2023 = &Family{
-		Name: "al2023", Bootstrap: "NodeadmConfig", NoSecretStore: true, LabelsNVIDIASince: "1.35",
+		Name: "al2023", Bootstrap: "NodeadmConfig", NoSecretStore: true, LabelsNVIDIASince: "1.35", RootGiB: 20,
 		FileSystem: Overhead{FixedMiB: 77}, Pods: AddressPods, KubeReserved: eksReservation,
 	}
 	Bottlerocket = &Family{

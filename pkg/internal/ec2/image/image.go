@@ -16,6 +16,8 @@ type Family struct {
 	// NoSecretStore says that it cannot fetch its user data from Secrets Manager.
 	NoSecretStore bool
 
+	// RootGiB is the root volume of the image that EKS publishes, where that is known.
+	RootGiB    int
 	FileSystem Overhead
 	// DataDevice is the volume that holds the kubelet's folder, if not the root one.
 	DataDevice string

@@ -5,6 +5,9 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
 
+// EKSControlPlane is the kind of the control plane that EKS runs.
+const EKSControlPlane = "AWSManagedControlPlane"
+
 // Cluster is the cluster that a group belongs to.
 type Cluster struct {
 	Name, Namespace string
@@ -35,6 +38,14 @@ type Network struct {
 	// IPv6 is set when the VPC has it.
 	IPv6, IPv6Block Value
 	Subnets         []Subnet
+	// ExistingVPC says that CAPA does not make the VPC, and Unfinished that a variable or another controller may add to it.
+	ExistingVPC, Unfinished bool
+	// ZoneLimit and ZoneSelection choose the zones in which CAPA makes subnets, where none is listed.
+	ZoneLimit, ZoneSelection Value
+	// SecondaryBlock is set where CAPA adds subnets for pods.
+	SecondaryBlock Value
+	// Bucket is set where there is one for Ignition's data.
+	Bucket Value
 
 	EKS bool
 	// The rest is EKS's alone. DefaultEKSName is what CAPA calls a cluster that has no EKSName, if that is known.
@@ -56,6 +67,10 @@ type Subnet struct {
 	Zone                 Value
 	IPv4Block, IPv6Block Value
 	IPv6, Public         bool
+	// KindUnknown says that Public proves nothing, as of an existing subnet, where CAPA asks AWS.
+	KindUnknown bool
+	// Secondary says that it is tagged as one for pods.
+	Secondary bool
 }
 
 // Subnet finds a subnet by either of its ids.

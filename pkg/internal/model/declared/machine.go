@@ -19,10 +19,15 @@ type Machine struct {
 	Subnets []Value
 	// ChoosesSubnets says that ids or filters pick the subnets, and not the cluster's list.
 	ChoosesSubnets bool
-	// NeedsPrivateSubnet says that a public one in the zone will not do.
+	// NeedsPrivateSubnet says that a public one in the zone will not do, and NeedsPublicSubnet the reverse.
 	NeedsPrivateSubnet bool
-	// SecretUserData is set where CAPA passes the user data through a secret store.
-	SecretUserData Value
+	NeedsPublicSubnet  Value
+	// SecretUserData is set where CAPA passes the user data through a secret store, and BucketUserData through S3.
+	SecretUserData, BucketUserData Value
+	// ExcessUserData has the least number of bytes that EC2 would get, where that is above MostUserData.
+	ExcessUserData Value
+	// InstanceProfile has no place where EKS or OpenShift supplies it.
+	InstanceProfile Value
 	// Interruptible is set for a Machine with spotMarketOptions.
 	Interruptible Value
 	// FilteredZones has the zones of the subnets that a pool's filters pick. An empty one is any zone.
@@ -37,6 +42,9 @@ type Machine struct {
 	PlacementGroup, PlacementPartition Value
 	InterfaceType, PrimaryIPv6         Value
 }
+
+// MostUserData is EC2's limit, in bytes.
+const MostUserData = 16 << 10
 
 // The markets.
 const (

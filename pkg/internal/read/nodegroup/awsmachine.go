@@ -15,10 +15,13 @@ func (b *builder) readAWSMachine(spec manifest.Field) {
 	m.OtherInterfaces = max(len(b.list(spec.Get("networkInterfaces")))-1, 0)
 	subnet := b.object(spec.Get("subnet"))
 	m.Subnets = b.one(subnet.Get("id"))
-	m.ChoosesSubnets = spec.Get("subnet").Exists()
+	m.ChoosesSubnets = choosesSubnet(spec.Get("subnet"))
 	m.NeedsPrivateSubnet = cmp.Or(spec.Get("publicIP").Text(), "false") == "false"
+	if public, _ := spec.Get("publicIP").Bool(); public {
+		m.NeedsPublicSubnet = presence(spec.Get("publicIP"), "set")
+	}
+	m.InstanceProfile = valueOf(spec.Get("iamInstanceProfile"))
 	m.Interruptible = presence(spec.Get("spotMarketOptions"), declared.Spot)
-	m.SecretUserData = secretUserData(spec)
 	if m.Zones == nil {
 		m.Zones = b.one(spec.Get("failureDomain")) // v1beta1 has one on the template too
 	}
@@ -33,6 +36,11 @@ func (b *builder) readAWSMachine(spec manifest.Field) {
 	m.PlacementPartition = b.value(spec.Get("placementGroupPartition"))
 	m.InterfaceType = b.value(spec.Get("networkInterfaceType"))
 	m.PrimaryIPv6 = b.value(spec.Get("assignPrimaryIPv6"))
+}
+
+// choosesSubnet is false for an empty reference, which CAPA passes over.
+func choosesSubnet(reference manifest.Field) bool {
+	return reference.Get("id").Or(reference.Get("filters")).Exists() || reference.Text() != ""
 }
 
 // filteredZones gives the zones that a subnet's filters confine it to.
@@ -61,12 +69,3 @@ func (b *builder) readLaunchSettings(spec manifest.Field) {
 }
 
 func hasWildcard(text string) bool { return strings.ContainsAny(text, "*?") }
-
-func secretUserData(spec manifest.Field) declared.Value {
-	cloudInit := spec.Get("cloudInit")
-	skip := cloudInit.Get("insecureSkipSecretsManager")
-	if skips, _ := skip.Bool(); skips || cloudInit.Contains(manifest.IsPlaceholder) || spec.Get("ignition").Exists() {
-		return declared.Value{}
-	}
-	return declared.Value{Text: "set", Place: skip.Place()}
-}

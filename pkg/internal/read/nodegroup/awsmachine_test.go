@@ -13,7 +13,7 @@ func TestAnAWSMachineTemplateIsReadAsCAPALaunchesIt(t *testing.T) {
 			"OtherVolumes={Device=/dev/sdb SizeGiB=50}, {Device=/dev/sdc}"},
 		{"one interface is the first", "networkInterfaces: [eni-1]", ""},
 		{"further interfaces", "networkInterfaces: [eni-1, eni-2, eni-3]", "OtherInterfaces=2"},
-		{"a public address needs no private subnet", "publicIP: true", "no NeedsPrivateSubnet"},
+		{"a public address needs no private subnet", "publicIP: true", "NeedsPublicSubnet=set; no NeedsPrivateSubnet"},
 		{"nor may a variable", "publicIP: '${P}'", "no NeedsPrivateSubnet"},
 		{"no public address", "publicIP: false", ""},
 		{"empty spot options mean spot", "spotMarketOptions: {}", "Market=Spot; Interruptible=Spot"},
@@ -31,7 +31,7 @@ func TestAnAWSMachineTemplateIsReadAsCAPALaunchesIt(t *testing.T) {
 		{"user data in the clear", "cloudInit: {insecureSkipSecretsManager: true}", "no SecretUserData"},
 		{"user data in a secret", "cloudInit: {insecureSkipSecretsManager: false}", ""},
 		{"user data that may be either", "cloudInit: {insecureSkipSecretsManager: '${S}'}", "no SecretUserData"},
-		{"Ignition uses no secret store", "ignition: {version: '3.4'}", "no SecretUserData"},
+		{"Ignition uses no secret store", "ignition: {version: '3.4'}", "BucketUserData=set; no SecretUserData"},
 	})
 }
 

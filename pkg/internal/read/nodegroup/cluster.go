@@ -104,7 +104,7 @@ func readTopologyNetwork(c *declared.Cluster, t *topology.Topology) {
 
 func hasNetwork(group, kind string) bool {
 	return group == InfrastructureGroup && kind == "AWSCluster" ||
-		group == controlPlaneGroup && (kind == "AWSManagedControlPlane" || kind == "ROSAControlPlane")
+		group == controlPlaneGroup && (kind == declared.EKSControlPlane || kind == "ROSAControlPlane")
 }
 
 const prefixDelegation = "ENABLE_PREFIX_DELEGATION"
@@ -113,22 +113,11 @@ func readNetwork(kind string, spec manifest.Field) *declared.Network {
 	ipv6 := spec.Get("network", "vpc", "ipv6")
 	n := &declared.Network{
 		Region: valueOf(spec.Get("region")), IPv6: presence(ipv6, "set"), IPv6Block: valueOf(ipv6.Get("cidrBlock")),
-		EKS: kind == "AWSManagedControlPlane", LooksUpImage: looksUpImage(spec),
+		EKS: kind == declared.EKSControlPlane, LooksUpImage: looksUpImage(spec),
 		ImageName: imageName(spec), Tags: valuesByKey(spec.Get("additionalTags")),
 	}
-	for _, subnet := range spec.Get("network", "subnets").Items() {
-		isIPv6, _ := subnet.Get("isIpv6").Bool()
-		isPublic, _ := subnet.Get("isPublic").Bool()
-		n.Subnets = append(n.Subnets, declared.Subnet{
-			ID:         subnet.Get("id").Text(),
-			ResourceID: subnet.Get("resourceID").Text(),
-			Zone:       valueOf(subnet.Get("availabilityZone")),
-			IPv4Block:  valueOf(subnet.Get("cidrBlock")),
-			IPv6Block:  valueOf(subnet.Get("ipv6CidrBlock")),
-			IPv6:       isIPv6,
-			Public:     isPublic,
-		})
-	}
+	n.Bucket = presence(spec.Get("s3Bucket"), "set")
+	readSubnets(n, spec)
 	if !n.EKS {
 		return n
 	}

@@ -40,7 +40,10 @@ func (r *Reader) clusterAPIGroup(resource *manifest.Resource) Contents {
 	b.TemplateAnnotations = annotationsOf(template.Get("metadata"))
 	b.Labels = b.labels(template.Get("metadata", "labels"), true)
 	b.readMachineSpec(machine.Get("failureDomain"), spec.Get("failureDomains"), machine.Get("taints"))
-	b.readMachines(infrastructure, bundle.RefAt(machine.Get("bootstrap", "configRef"), bootstrapGroup))
+	bootstrap := bundle.RefAt(machine.Get("bootstrap", "configRef"), bootstrapGroup)
+	b.readMachines(infrastructure, bootstrap)
+	b.checkInfrastructureKind(infrastructure)
+	b.checkBootstrapKind(bootstrap, machine.Get("bootstrap", "dataSecretName"))
 	return b.contents()
 }
 
@@ -73,6 +76,7 @@ func (r *Reader) controlPlane(resource *manifest.Resource) Contents {
 	b.Scaling.Replicas = valueOf(spec.Get("replicas"))
 	b.Version = valueOf(spec.Get("version"))
 	b.readInfrastructure(ref)
+	b.readUserData("KubeadmConfig", spec.Get("kubeadmConfigSpec"))
 	return b.contents()
 }
 
@@ -121,6 +125,7 @@ func (b *builder) readMachines(infrastructure, bootstrap bundle.Ref) {
 	b.readInfrastructure(infrastructure)
 	if !b.Kubelet.ByService {
 		b.readBootstrap(bootstrap)
+		b.readUserData(b.Bootstrap.Text, b.specFrom(bootstrap.Group))
 	}
 }
 

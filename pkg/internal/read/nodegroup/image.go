@@ -41,7 +41,7 @@ func looksUpImage(spec manifest.Field) bool {
 // underEKS goes by the control plane or, where that is not in the input, by what works only under EKS.
 func (b *builder) underEKS(hasLookupType bool) bool {
 	if kind := b.Cluster.ControlPlaneKind; kind != "" {
-		return kind == "AWSManagedControlPlane"
+		return kind == declared.EKSControlPlane
 	}
 	return hasLookupType || b.Manager == declared.EKS || b.hasEKSBootstrap()
 }

@@ -10,6 +10,7 @@ import (
 func (b *builder) readAWSMachinePool(spec manifest.Field) {
 	launch := b.object(spec.Get("awsLaunchTemplate"))
 	b.readLaunchSettings(launch)
+	b.Machine.InstanceProfile = valueOf(spec.Get("awsLaunchTemplate", "iamInstanceProfile"))
 	policy := b.object(spec.Get("mixedInstancesPolicy"))
 	launchType := spec.Get("awsLaunchTemplate", "instanceType")
 	b.Types = b.values(policy.Get("overrides"), "instanceType")
@@ -23,7 +24,7 @@ func (b *builder) readAWSMachinePool(spec manifest.Field) {
 		b.Machine.Market = presence(share, declared.Spot)
 	}
 	b.placePool(spec, b.values(spec.Get("subnets"), "id"))
-	b.Machine.ChoosesSubnets = spec.Get("subnets").Len() > 0 || spec.Get("subnets").Text() != ""
+	b.Machine.ChoosesSubnets = slices.ContainsFunc(spec.Get("subnets").Items(), choosesSubnet) || spec.Get("subnets").Text() != ""
 	b.Machine.FilteredZones = b.poolFilterZones(spec.Get("subnets"))
 	b.Scaling.PoolMin = valueOf(spec.Get("minSize"))
 	b.Scaling.PoolMax = valueOf(spec.Get("maxSize"))
@@ -35,7 +36,12 @@ func (b *builder) placePool(spec manifest.Field, subnets []declared.Value) {
 	if zones := slices.Concat(b.values(spec.Get("availabilityZones")), b.one(spec.Get("availabilityZone"))); zones != nil {
 		b.Machine.Zones = zones
 	}
-	b.Machine.NeedsPrivateSubnet = spec.Get("availabilityZoneSubnetType").Text() == "private"
+	switch kind := spec.Get("availabilityZoneSubnetType"); kind.Text() {
+	case "private":
+		b.Machine.NeedsPrivateSubnet = true
+	case "public":
+		b.Machine.NeedsPublicSubnet = presence(kind, "set")
+	}
 }
 
 func (b *builder) readROSAPool(spec manifest.Field) {

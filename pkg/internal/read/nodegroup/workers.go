@@ -30,6 +30,7 @@ func (r *Reader) topologyGroups(resource *manifest.Resource) Contents {
 		b.Cluster = cluster
 		b.Scaling.Replicas = valueOf(controlPlane.Spec.Get("replicas"))
 		b.readInfrastructure(ref)
+		b.readUserData("", manifest.Field{})
 		contents.Groups = append(contents.Groups, b.finish())
 	}
 	for _, worker := range t.Workers() {

@@ -8,6 +8,7 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/config"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/fleettest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/declared"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/pipeline"
 )
 
@@ -200,7 +201,9 @@ func TestATopologysFaultsAreToldOnlyIfItHasAGroup(t *testing.T) {
 	} {
 		var codes []string
 		for _, f := range fleettest.Run(t, topologyCluster(c.topology)+class(c.class), config.Config{}, pipeline.Inspect).Findings {
-			codes = append(codes, f.Kind.Code)
+			if f.Kind != finding.LaunchRefused { // a note on the instance profile
+				codes = append(codes, f.Kind.Code)
+			}
 		}
 		wantList(t, codes, c.want)
 	}
