@@ -130,6 +130,7 @@ func TestIgnitionNeedsABucketUnlessItsDataIsSentWhole(t *testing.T) {
 	cases{
 		"by the block":              {inCluster(m5(block), ""), "error storageType"},
 		"by the format":             {inCluster(ignited(m5("")), ""), "error storageType"},
+		"by RKE2's":                 {inCluster(configured(m5(""), "RKE2Config", "agentConfig: {format: ignition}"), ""), "error storageType"},
 		"a bucket":                  {inCluster(ignited(m5(block)), "s3Bucket: {name: abc}"), ""},
 		"sent whole":                {inCluster(ignited(m5(inline)), ""), ""},
 		"a placeholder":             {inCluster(m5("ignition: {storageType: '${S}'}"), ""), ""},
@@ -144,7 +145,7 @@ func TestIgnitionNeedsABucketUnlessItsDataIsSentWhole(t *testing.T) {
 func TestUserDataFitsIn16KiB(t *testing.T) {
 	const plain, limit = "cloudInit: {insecureSkipSecretsManager: true}, ", 16384
 	file := func(content, more string) string {
-		return fmt.Sprintf("files: [{path: /a, content: %q, %s}]", content, more)
+		return fmt.Sprintf("files: [{path: /a, permissions: '0644', content: %q, %s}]", content, more)
 	}
 	filled := func(g group, n int) group { return configured(g, "KubeadmConfig", file(strings.Repeat("a", n), "")) }
 	pool := func(kind, spec string) group { return configured(asg("", ""), kind, spec) }
@@ -166,6 +167,7 @@ func TestUserDataFitsIn16KiB(t *testing.T) {
 		"a pool's, in a bucket":       {configured(asg("", "ignition: {}"), "KubeadmConfig", ignition+file(large, "")), ""},
 		"by its indentation":          {pool("KubeadmConfig", file(strings.Repeat("a\n", 2100), "")), "error spec"},
 		"which Ignition lacks":        {pool("KubeadmConfig", ignition+file(strings.Repeat("a\n", 2100), "")), ""},
+		"which escapes spaces":        {pool("KubeadmConfig", ignition+file(strings.Repeat("a ", 4200), "")), "error spec"},
 		"which decodes base64":        {pool("KubeadmConfig", ignition+file(strings.Repeat("YWFh", 5000), "encoding: base64")), ""},
 		"a line with a variable":      {pool("KubeadmConfig", file("${A:-"+large+"}", "")), ""},
 		"the other lines":             {pool("KubeadmConfig", file("${A}\n"+large, "")), "error spec"},
@@ -201,10 +203,11 @@ func TestWhatIsEKSsNeedsItsControlPlane(t *testing.T) {
 func TestAHostNeedsASubnetAndAnIPv6AddressAVPCThatHasThem(t *testing.T) {
 	const host, address = "tenancy: host, hostAffinity: host, dynamicHostAllocation: {}, ", "assignPrimaryIPv6: enabled"
 	cases{
-		"a host":          {m5(host), "error dynamicHostAllocation"},
-		"and its subnet":  {m5(host + "subnet: {id: a}"), ""},
-		"an address":      {inCluster(m5(address), ""), "error assignPrimaryIPv6"},
-		"and its VPC":     {inCluster(m5(address), "network: {vpc: {ipv6: {}}}"), ""},
-		"a VPC not known": {inCluster(m5(address), "network: {vpc: '${VPC}'}"), ""},
+		"a host":            {m5(host), "error dynamicHostAllocation"},
+		"and its subnet":    {m5(host + "subnet: {id: a}"), ""},
+		"an address":        {inCluster(m5(address), ""), "error assignPrimaryIPv6"},
+		"and its VPC":       {inCluster(m5(address), "network: {vpc: {ipv6: {}}}"), ""},
+		"its own interface": {inCluster(m5(address+", networkInterfaces: [eni-1]"), ""), ""},
+		"a VPC not known":   {inCluster(m5(address), "network: {vpc: '${VPC}'}"), ""},
 	}.launch(t)
 }

@@ -80,14 +80,17 @@ func (p *pass) checkZone(zone, region declared.Value, elsewhere, misnamed findin
 }
 
 func zoneAgainstSubnet(p *pass, g *fleet.Group) {
-	subnets := node.SubnetZones(g.Declared)
-	zones := g.Declared.Machine.Zones
-	if !g.Declared.Machine.FailureDomain || len(zones) != 1 || len(subnets) != 1 {
+	m := g.Declared.Machine
+	if !m.FailureDomain || len(m.Zones) != 1 || !m.Zones[0].Known() {
 		return
 	}
-	if zones[0].Known() && zones[0].Text != subnets[0].Text {
-		p.report(zones[0].Place, "the failure domain is %q, and subnet %q is in %q; change one of them",
-			zones[0].Text, g.Declared.Machine.Subnets[0].Text, subnets[0].Text)
+	zone := m.Zones[0]
+	mayBeZone := func(other declared.Value) bool { return other.Text == zone.Text || other.Placeholder() }
+	if subnets := node.SubnetZones(g.Declared); len(subnets) == 1 && !mayBeZone(subnets[0]) {
+		const format = "the failure domain is %q, and subnet %q is in %q; change one of them"
+		p.report(zone.Place, format, zone.Text, m.Subnets[0].Text, subnets[0].Text)
+	} else if m.FilteredZones != nil && !slices.ContainsFunc(m.FilteredZones, mayBeZone) {
+		p.report(zone.Place, "the failure domain is %q, and the subnet's filter names only other zones; change one of them", zone.Text)
 	}
 }
 

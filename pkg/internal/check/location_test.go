@@ -62,7 +62,13 @@ const twoSubnets = "network: {subnets: [{id: a, availabilityZone: us-east-1a}, {
 
 func TestAFailureDomainIsItsSubnetsZone(t *testing.T) {
 	inA := inCluster(m5("subnet: {id: a}"), twoSubnets)
+	filtered := func(zones string) group {
+		return inZone(m5("subnet: {filters: [{name: availability-zone, values: ["+zones+"]}]}"), "us-east-1a")
+	}
 	cases{
+		"a filter's":                {filtered("us-east-1b, us-east-1a"), ""},
+		"none of a filter's":        {filtered("us-east-1b"), "error failureDomain"},
+		"perhaps a filter's":        {filtered("'${ZONE}'"), ""},
 		"the same":                  {inZone(inA, "us-east-1a"), ""},
 		"another":                   {inZone(inA, "us-east-1b"), "error failureDomain"},
 		"none":                      {inA, ""},

@@ -67,7 +67,7 @@ func subnetInZone(p *pass, g *declared.Group, zone declared.Value) {
 	region, kind := catalog.ParseZone(zone.Text)
 	switch {
 	case region == "" || network != nil && network.Region.Known() && region != network.Region.Text: // other rules' faults
-	case kind.Edge() && need != anySubnet:
+	case kind.Edge() && (need != anySubnet || !slices.ContainsFunc(g.Machine.Zones, mayBeRegular)):
 		p.report(zone.Place, "CAPA picks no subnet by itself in %s, which is a %s; name the subnet too", zone.Text, kind)
 	case network == nil:
 	case network.Subnets == nil:
@@ -83,14 +83,19 @@ func subnetInZone(p *pass, g *declared.Group, zone declared.Value) {
 	}
 }
 
+func mayBeRegular(zone declared.Value) bool {
+	_, kind := catalog.ParseZone(zone.Text)
+	return !kind.Edge()
+}
+
 // lacksKind has no proof where only AWS knows whether a subnet is public.
 func lacksKind(subnets []declared.Subnet, need subnetKind) (proof finding.Proof, lacks bool) {
 	proof = finding.Proven
 	for _, s := range subnets {
-		switch _, kind := catalog.ParseZone(s.Zone.Text); {
+		switch {
 		case need == anySubnet:
 			return proof, false
-		case s.Secondary || kind.Edge():
+		case s.Secondary || !mayBeRegular(s.Zone):
 		case s.Public == (need == publicSubnet), s.KindUnknown && !s.Public: // few write isPublic of an existing one
 			return proof, false
 		case s.KindUnknown:

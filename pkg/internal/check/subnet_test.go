@@ -38,12 +38,13 @@ func TestAPoolsZonesGoByItsKindOfSubnet(t *testing.T) {
 		return inCluster(asg("", "availabilityZones: ["+zone+"], availabilityZoneSubnetType: "+kind), twoSubnets)
 	}
 	cases{
-		"any":                {in("us-east-1a, us-east-1b", "all"), ""},
-		"public":             {in("us-east-1a, us-east-1b", "public"), "error availabilityZones[0]"},
-		"private":            {in("us-east-1a, us-east-1b", "private"), "error availabilityZones[1]"},
-		"none":               {in("us-east-1c", "all"), "error availabilityZones[0]"},
-		"one that CAPA adds": {with(in("us-east-1c", "all"), "network:", "secondaryCidrBlock: 100.64.0.0/16, network:"), ""},
-		"a Local Zone's":     {with(in(localZone, "all"), "us-east-1b", localZone), ""},
+		"any":                    {in("us-east-1a, us-east-1b", "all"), ""},
+		"public":                 {in("us-east-1a, us-east-1b", "public"), "error availabilityZones[0]"},
+		"private":                {in("us-east-1a, us-east-1b", "private"), "error availabilityZones[1]"},
+		"none":                   {in("us-east-1c", "all"), "error availabilityZones[0]"},
+		"one that CAPA adds":     {with(in("us-east-1c", "all"), "network:", "secondaryCidrBlock: 100.64.0.0/16, network:"), ""},
+		"a Local Zone's":         {with(in(localZone, "all"), "us-east-1b", localZone), "error availabilityZones[0]"},
+		"which CAPA passes over": {with(in("us-east-1a, "+localZone, "all"), "us-east-1b", localZone), ""},
 	}.launch(t)
 }
 
@@ -75,7 +76,7 @@ func TestCAPAMakesSubnetsInTheFirstZones(t *testing.T) {
 		"letters that vary":    {with(in("us-east-1b", one), "us-east-1", "us-west-1"), "warning failureDomain"},
 		"an existing VPC":      {in("us-east-1d", "id: vpc-1"), ""},
 		"another's to manage":  {with(in("us-east-1d", ""), "AWSCluster\nmetadata: {", managedBy), ""},
-		"a pool at their edge": {inCluster(asg("", "availabilityZones: ["+localZone+"]"), ""), "error availabilityZones[0]"},
+		"a pool at their edge": {inCluster(asg("", "availabilityZones: [us-east-1a, "+localZone+"]"), ""), "error availabilityZones[1]"},
 	}.launch(t)
 }
 

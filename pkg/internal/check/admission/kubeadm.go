@@ -28,8 +28,18 @@ func (j *judge) kubeadm(spec manifest.Field) {
 	format := spec.Get("format")
 	if format.Text() == "ignition" {
 		j.underIgnition(spec)
+		j.ignitionFiles(spec.Get("files"))
 	} else if ignition := spec.Get("ignition"); configuresIgnition(ignition) && isNot(format) {
 		j.refuse(ignition, "ignition needs format: ignition")
+	}
+}
+
+// ignitionFiles follows Cluster API's controller, which takes the transpiler's warnings for errors.
+func (j *judge) ignitionFiles(files manifest.Field) {
+	for _, file := range files.Items() {
+		if permissions := file.Get("permissions"); file.IsMap() && permissions.Text() == "" {
+			j.refuseLaunch(permissions, `Cluster API writes no Ignition data while a file lacks permissions; add them, such as "0644"`)
+		}
 	}
 }
 

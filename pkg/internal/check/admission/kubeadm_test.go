@@ -67,16 +67,26 @@ func TestPartitionsHaveOneLayoutThatFitsTheDisk(t *testing.T) {
 
 func TestIgnitionRefusesWhatOnlyCloudInitDoes(t *testing.T) {
 	for spec, want := range (cases{
-		"bootCommands: [a]":                                                         "bootCommands",
-		"users: [{inactive: false}, {inactive: true}]":                              "users[1].inactive",
-		"files: [{encoding: base64}, {encoding: gzip}, {encoding: gzip+base64}]":    "files[1].encoding files[2].encoding",
-		"diskSetup: {partitions: [{layout: true}, {layout: true, tableType: gpt}]}": "",
-		"diskSetup: {partitions: [{layout: true, tableType: mbr}]}":                 "diskSetup.partitions[0].tableType",
-		"diskSetup: {filesystems: [{device: a}]}":                                   "",
-		"diskSetup: {filesystems: [{replaceFS: a, partition: auto}]}":               "diskSetup.filesystems[0].replaceFS diskSetup.filesystems[0].partition",
+		"bootCommands: [a]":                            "bootCommands",
+		"users: [{inactive: false}, {inactive: true}]": "users[1].inactive",
+		"files: [{encoding: base64, permissions: '0'}, {encoding: gzip, permissions: '0'}]": "files[1].encoding",
+		"files: [{encoding: gzip+base64, permissions: '0'}]":                                "files[0].encoding",
+		"diskSetup: {partitions: [{layout: true}, {layout: true, tableType: gpt}]}":         "",
+		"diskSetup: {partitions: [{layout: true, tableType: mbr}]}":                         "diskSetup.partitions[0].tableType",
+		"diskSetup: {filesystems: [{device: a}]}":                                           "",
+		"diskSetup: {filesystems: [{replaceFS: a, partition: auto}]}":                       "diskSetup.filesystems[0].replaceFS diskSetup.filesystems[0].partition",
 	}) {
 		ofEveryKubeadmKind(t, cases{"format: ignition, " + spec: want, spec: ""})
 	}
+}
+
+func TestIgnitionNeedsEachFilesPermissions(t *testing.T) {
+	cases{
+		"format: ignition, files: [{path: a}]":                      "launch:files[0].permissions",
+		"format: ignition, files: [{path: a, permissions: '0644'}]": "",
+		"format: ignition, files: ['${FILE}']":                      "",
+		"files: [{path: a}]":                                        "",
+	}.of(t, "bootstrap", "KubeadmConfig")
 }
 
 const configuredIgnition = "ignition: {containerLinuxConfig: {additionalConfig: a}}"

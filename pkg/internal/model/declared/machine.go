@@ -30,7 +30,7 @@ type Machine struct {
 	InstanceProfile Value
 	// Interruptible is set for a Machine with spotMarketOptions.
 	Interruptible Value
-	// FilteredZones has the zones of the subnets that a pool's filters pick. An empty one is any zone.
+	// FilteredZones has the zones of the subnets that filters pick, for a pool or beside a failure domain. An empty one is any zone.
 	FilteredZones []Value
 	// FailureDomain says that Zones must agree with Subnets, and do not yield to them.
 	FailureDomain bool

@@ -99,7 +99,8 @@ func poolSubnetZones(g *declared.Group) []declared.Value {
 // privateZones are those of a pool that names no place.
 func privateZones(network *declared.Network) (zones []declared.Value) {
 	for _, subnet := range network.Subnets {
-		if _, kind := catalog.ParseZone(subnet.Zone.Text); !subnet.Public && !subnet.Secondary && !kind.Edge() {
+		mayBePrivate := !subnet.Public || subnet.KindUnknown
+		if _, kind := catalog.ParseZone(subnet.Zone.Text); mayBePrivate && !subnet.Secondary && !kind.Edge() {
 			zones = append(zones, subnet.Zone)
 		}
 	}

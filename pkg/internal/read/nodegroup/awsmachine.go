@@ -27,6 +27,8 @@ func (b *builder) readAWSMachine(spec manifest.Field) {
 	}
 	if m.Zones == nil {
 		m.Zones = b.filteredZones(subnet)
+	} else {
+		m.FilteredZones = b.filteredZones(subnet)
 	}
 	m.Tenancy = b.value(spec.Get("tenancy"))
 	m.HostID = b.value(spec.Get("hostID"))
@@ -35,7 +37,9 @@ func (b *builder) readAWSMachine(spec manifest.Field) {
 	m.PlacementGroup = b.value(spec.Get("placementGroupName"))
 	m.PlacementPartition = b.value(spec.Get("placementGroupPartition"))
 	m.InterfaceType = b.value(spec.Get("networkInterfaceType"))
-	m.PrimaryIPv6 = b.value(spec.Get("assignPrimaryIPv6"))
+	if !spec.Get("networkInterfaces").Exists() { // CAPA leaves those as they are
+		m.PrimaryIPv6 = b.value(spec.Get("assignPrimaryIPv6"))
+	}
 }
 
 // choosesSubnet is false for an empty reference, which CAPA passes over.

@@ -47,7 +47,7 @@ func TestAMachinesSubnetOrItsFiltersGiveItsPlace(t *testing.T) {
 		{"after another filter", subnet(filter("vpc-id", "v") + ", " + zoneA), "ChoosesSubnets; Zones=a"},
 		{"a star", subnet(filter("availability-zone", "a, 'us-*'")), "ChoosesSubnets"},
 		{"a question mark", subnet(filter("availability-zone", "'us-east-1?'")), "ChoosesSubnets"},
-		{"v1beta1's failure domain wins", "failureDomain: c, " + subnet(zoneA), "ChoosesSubnets; Zones=c"},
+		{"v1beta1's failure domain wins", "failureDomain: c, " + subnet(zoneA), "ChoosesSubnets; Zones=c; FilteredZones=a"},
 		{"a placeholder", "subnet: '${S}'", "ChoosesSubnets; Findings=placeholder (unproven)"},
 	})
 	g := read(t, fleettest.Group{Machine: m5 + "failureDomain: c, " + subnet(zoneA), MachineSpec: "failureDomain: d"})

@@ -23,7 +23,8 @@ func (b *builder) specFrom(group string) manifest.Field {
 // readUserData follows the bootstrap data to EC2: through a secret store, through a bucket, or as it is.
 func (b *builder) readUserData(kind string, config manifest.Field) {
 	spec := b.specFrom(InfrastructureGroup)
-	format, ignition := config.Get("format"), spec.Get("ignition")
+	format := config.Get("format").Or(config.Get("agentConfig", "format")) // kubeadm's, or RKE2's
+	ignition := spec.Get("ignition")
 	storage := ignition.Get("storageType")
 	cloudInit := spec.Get("cloudInit")
 	if !b.Machine.Known || placeholderAmong(format, ignition, storage).Exists() || cloudInit.Contains(manifest.IsPlaceholder) {
@@ -68,7 +69,7 @@ func sizeAsSent(data string, uncompressed manifest.Field) int {
 
 // commandLists has the kinds whose user data is known to hold each file and command in full.
 var commandLists = map[string][]string{
-	"KubeadmConfig": {"preKubeadmCommands", "postKubeadmCommands"},
+	"KubeadmConfig": {"bootCommands", "preKubeadmCommands", "postKubeadmCommands"},
 	"EKSConfig":     {"preBootstrapCommands", "postBootstrapCommands"},
 	"NodeadmConfig": {"preNodeadmCommands"},
 }
@@ -86,11 +87,8 @@ func leastUserData(kind string, config manifest.Field) string {
 	for _, user := range config.Get("users").Items() {
 		texts = append(texts, user.Get("sshAuthorizedKeys").Texts()...)
 	}
-	// A cloud-config indents each line of a file. Ignition holds it decoded, and has no boot commands.
+	// A cloud-config indents each line of a file. Ignition holds it decoded, in a URL.
 	isIgnition := config.Get("format").Text() == "ignition"
-	if !isIgnition {
-		texts = append(texts, config.Get("bootCommands").Texts()...)
-	}
 	for _, file := range config.Get("files").Items() {
 		text := file.Get("content").Text()
 		switch {
@@ -101,7 +99,8 @@ func leastUserData(kind string, config manifest.Field) string {
 			decoded, _ := content(file)
 			texts = append(texts, decoded.Text())
 		default:
-			texts = append(texts, strings.Fields(withoutVariables(text))...)
+			words := strings.Fields(withoutVariables(text))
+			texts = append(texts, strings.Join(words, "%20"))
 		}
 	}
 	return withoutVariables(texts...)
