@@ -22,12 +22,12 @@ var (
 	seed   = flag.Uint64("seed", 1, "the seed of the generators")
 )
 
-// launchCodes are those of faults that show only after admission, where upstream's verdict here says nothing.
-var launchCodes = []string{
+// launchCodes are those of faults that show only after admission. CAPA's controllers judge those.
+var launchCodes = append([]string{
 	"launch-refused", "image-unavailable", "image-bootstrap-mismatch", "ami-architecture-mismatch", "efa-unsupported",
 	"instance-type-missing", "instance-type-invalid", "market-unsupported", "spot-on-host", "placement-group-invalid",
-	"field-invalid", "region-unknown", "zone-outside-region", "ipv6-subnet-invalid",
-}
+	"region-unknown", "zone-outside-region", "ipv6-subnet-invalid", "zone-subnet-mismatch",
+}, bootCodes...)
 
 // verdict says whether check fails, and gives an error that claims a refusal by admission.
 func verdict(findings []finding) (fails bool, claim *finding) {
@@ -43,7 +43,7 @@ func verdict(findings []finding) (fails bool, claim *finding) {
 // subject is one sort of seeded group: what is changed in it, and how upstream is asked.
 type subject struct {
 	name string
-	// percent is its share of the groups.
+	// percent is how many there are, for each hundred of the flag groups.
 	percent  int
 	generate func(generator, *testing.T) []object
 	refusal  func(*management, *testing.T, []object) error
@@ -54,23 +54,28 @@ var subjects = []subject{
 	{"group", 50, generator.group, (*management).refusal},
 	{"bootstrap", 20, generator.bootstrapped, (*management).refusalOfLast},
 	{"cluster", 15, generator.clustered, (*management).refusalOfCluster},
+	{"launch", 15, generator.launching, (*management).refusal},
 }
 
 func TestCheckAgreesWithAdmissionOnSeededGroups(t *testing.T) {
 	m := startManagement(t)
 	m.storeSoundClass(t)
+	launcher := buildLauncher(t)
 	for i, s := range subjects {
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
 			g := generator{dice{rand.New(rand.NewPCG(*seed, uint64(100+i)))}, m.crds}
-			m.judgeSeeded(t, s, g)
+			later := &launches{management: m, try: startLauncher(t, launcher), asked: map[string]*request{}}
+			m.judgeSeeded(t, s, g, later)
+			later.compareNodes(t)
+			t.Logf("of those that upstream admits:\n%v", &later.tally)
 		})
 	}
 }
 
-func (m *management) judgeSeeded(t *testing.T, s subject, g generator) {
+func (m *management) judgeSeeded(t *testing.T, s subject, g generator, later *launches) {
 	seeded := *groups * s.percent / 100
-	refused, missed, failedLater := 0, 0, 0
+	refused, missed := 0, 0
 	misses := map[string]int{}
 	for range seeded {
 		objects := s.generate(g, t)
@@ -78,12 +83,15 @@ func (m *management) judgeSeeded(t *testing.T, s subject, g generator) {
 		refusal := s.refusal(m, t, objects)
 		findings := check(t, manifests)
 		fails, _ := verdict(findings)
-		_, claim := verdict(slices.DeleteFunc(findings, isOfApplyingAPatch))
+		findings = slices.DeleteFunc(findings, isOfApplyingAPatch)
+		_, claim := verdict(findings)
 		switch {
 		case refusal == nil && claim != nil:
 			t.Errorf("upstream admits what check fails with %v:\n%s", *claim, manifests)
-		case refusal == nil && fails:
-			failedLater++
+		case refusal == nil && s.name == "topology":
+			later.judgeWorkers(t, findings)
+		case refusal == nil:
+			later.judge(t, objects, findings)
 		case refusal != nil && !fails:
 			missed++
 			for _, reason := range reasonsOf(refusal) {
@@ -99,7 +107,9 @@ func (m *management) judgeSeeded(t *testing.T, s subject, g generator) {
 		}
 	}
 	t.Logf("of %d groups upstream refuses %d, and check passes %d of those: %v", seeded, refused, missed, misses)
-	t.Logf("upstream admits %d, and check fails %d of those by its launch rules alone", seeded-refused, failedLater)
+	if s.name == "launch" { // its faults show after admission
+		refused = seeded - len(later.asked)
+	}
 	if refused < seeded/4 || refused > seeded*3/4 {
 		t.Error("the groups are too one-sided")
 	}

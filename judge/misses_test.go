@@ -10,9 +10,11 @@ import (
 
 const inV1beta1 = "cluster.x-k8s.io/v1beta1"
 
+// miss is a kind of refusal that check passes. With only set, it is known only where the manifests hold that text.
+type miss struct{ name, reason, only string }
+
 // knownMisses names each refusal that check is known to pass, as docs/check.md does. Any other fails the judge.
-// With only set, a miss is known only where the manifests hold that text.
-var knownMisses = []struct{ name, reason, only string }{
+var knownMisses = []miss{
 	// check has no rule for these.
 	{name: "load balancers", reason: `^AWSCluster: spec\.(secondaryC|c)ontrolPlaneLoadBalancer`},
 	{name: "S3 bucket", reason: `^AWSCluster: spec\.s3Bucket`},
@@ -38,8 +40,10 @@ var knownMisses = []struct{ name, reason, only string }{
 }
 
 // knownMiss is "" for a reason that has no name.
-func knownMiss(reason, manifests string) string {
-	for _, miss := range knownMisses {
+func knownMiss(reason, manifests string) string { return nameAmong(knownMisses, reason, manifests) }
+
+func nameAmong(misses []miss, reason, manifests string) string {
+	for _, miss := range misses {
 		if regexp.MustCompile(miss.reason).MatchString(reason) && strings.Contains(manifests, miss.only) {
 			return miss.name
 		}

@@ -1,11 +1,13 @@
 package judge
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -32,6 +34,13 @@ import (
 type management struct {
 	client.Client
 	crds map[string]*apiextensionsv1.CustomResourceDefinition
+	// answers has each dry run's answer, by the object's JSON. Most seeded groups share a sound part.
+	answers sync.Map
+}
+
+type answer struct {
+	admitted *unstructured.Unstructured
+	err      error
 }
 
 const capaModule, capiModule = "sigs.k8s.io/cluster-api-provider-aws/v2", "sigs.k8s.io/cluster-api"
@@ -138,13 +147,22 @@ func (m *management) refusal(t *testing.T, objects []object) error {
 			return err
 		}
 		if o["kind"] == "AWSMachineTemplate" {
-			spec, _, _ := unstructured.NestedFieldCopy(o, "spec", "template", "spec")
-			if err := m.admits(t, object{"apiVersion": o["apiVersion"], "kind": "AWSMachine", "metadata": object{"name": "m"}, "spec": spec}); err != nil {
+			if err := m.admits(t, madeFrom(o)); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// madeFrom gives what Cluster API copies out of a template, and any other object as it is.
+func madeFrom(o object) object {
+	kind, isTemplate := strings.CutSuffix(o["kind"].(string), "Template")
+	if !isTemplate {
+		return o
+	}
+	spec, _, _ := unstructured.NestedFieldCopy(o, "spec", "template", "spec")
+	return object{"apiVersion": o["apiVersion"], "kind": kind, "metadata": object{"name": "w"}, "spec": spec}
 }
 
 // inDefault gives a copy, in the default namespace.
@@ -154,10 +172,27 @@ func inDefault(o object) *unstructured.Unstructured {
 	return u
 }
 
-func (m *management) admits(t *testing.T, o object) error {
-	err := m.Create(t.Context(), inDefault(o), client.DryRunAll)
-	if err != nil && strings.Contains(err.Error(), "failed calling webhook") {
-		t.Fatal(err)
+func (m *management) admits(t *testing.T, o object) error { return m.dryRun(t, o).err }
+
+// defaulted gives an object that is admitted, as it would be stored.
+func (m *management) defaulted(t *testing.T, o object) object {
+	a := m.dryRun(t, o)
+	harness.Must(t, a.err)
+	return a.admitted.DeepCopy().Object
+}
+
+func (m *management) dryRun(t *testing.T, o object) answer {
+	key, err := json.Marshal(o)
+	harness.Must(t, err)
+	// A Cluster's answer depends on the classes that are stored.
+	if known, ok := m.answers.Load(string(key)); ok && o["kind"] != "Cluster" {
+		return known.(answer)
 	}
-	return err
+	a := answer{admitted: inDefault(o)}
+	a.err = m.Create(t.Context(), a.admitted, client.DryRunAll)
+	if a.err != nil && strings.Contains(a.err.Error(), "failed calling webhook") {
+		t.Fatal(a.err)
+	}
+	m.answers.Store(string(key), a)
+	return a
 }
