@@ -29,13 +29,13 @@ func TestTheZonesThatAMachineMayStartIn(t *testing.T) {
 	filtered := func(zones ...string) edit {
 		return func(s *scene) { s.Machine.ChoosesSubnets, s.Machine.FilteredZones = true, each("filter", zones...) }
 	}
-	secondary := func(s *scene) { s.Cluster.Network.Subnets[0].Secondary = true }
-	existing := func(s *scene) { s.Cluster.Network.Subnets[2].KindUnknown = true }
+	secondary := func(s *scene) { s.Cluster.Network.Subnets[2].Secondary = true }
+	existing := func(s *scene) { s.Cluster.Network.Subnets[3].KindUnknown = true }
 	failureDomain := func(s *scene) { s.Machine.FailureDomain = true }
 	for name, c := range map[string]prediction{
 		"its zones":              {all(inZones("us-east-1f", "us-east-1d", "us-east-1f")), "f d"},
 		"private subnets":        {all(inZones()), "a b"},
-		"less those for pods":    {all(inZones(), secondary), "b"},
+		"less those for pods":    {all(inZones(), secondary), "a"},
 		"and those that may be":  {all(inZones(), existing), "a b c"},
 		"with no cluster":        {all(inZones(), noCluster), ""},
 		"subnets beat zones":     {all(subnets("b", "public")), "b c"},
