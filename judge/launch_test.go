@@ -12,17 +12,21 @@ import (
 )
 
 // bootCodes are those of faults that show only on a node, or in Cluster API's own controllers.
-var bootCodes = []string{"image-bootstrap-mismatch", "field-invalid", "kubelet-refused", "kubelet-label-forbidden", "version-skew"}
+var bootCodes = []string{
+	"image-bootstrap-mismatch", "field-invalid", "kubelet-refused", "kubelet-label-forbidden", "allocatable-exhausted", "version-skew",
+}
 
 // knownLaunchMisses names each refusal that check is known to pass, as docs/launch.md does. Any other fails the judge.
 var knownLaunchMisses = []miss{
 	// check has no rule for these.
 	{name: "cluster's own network", reason: `^network: `},
 	{name: "Ignition that does not render", reason: `^bootstrap: building Ignition config`},
+	{name: "empty id", reason: `an id is empty`, only: `""`},
 	{name: "user data near the limit", reason: `the user data has 1[67]\d{3} bytes`},
 
-	// It warns of these.
-	{name: "zone's name with no cluster", reason: `availability zone "?(a|b|w|é| padded |a{300})[":]`},
+	// With no cluster in the input, it warns of these at most.
+	{name: "zone's name with no cluster", reason: `(availability zone|failure domain) "?(a|b|w|é| padded |a{300})[":]`},
+	{name: "version with no cluster", reason: `spec\.version must be defined`},
 	{name: "image that is assumed", reason: `must be greater than or equal to snapshot size`, only: "kind: AWSManagedMachinePool"},
 
 	// Only AWS or the cluster knows these.

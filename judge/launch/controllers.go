@@ -109,7 +109,7 @@ func (s scene) reconcile(o client.Object) error {
 	events := &record.FakeRecorder{}
 	var controller reconcile.Reconciler
 	switch o.(type) {
-	case *eksbootstrapv1.EKSConfig:
+	case *eksbootstrapv1.EKSConfig: //nolint:staticcheck // the CRDs still serve it
 		controller = &eksbootstrap.EKSConfigReconciler{Client: s, Scheme: scheme}
 	case *eksbootstrapv1.NodeadmConfig:
 		controller = &eksbootstrap.NodeadmConfigReconciler{Client: s, Scheme: scheme}
