@@ -84,12 +84,14 @@ vet: ## Type-check and vet the code
 	go build ./...
 	go vet -tags integration ./...
 	go -C judge vet ./...
+	go -C judge/launch vet .
 	$(INFER_GO) vet .
 
 lint: ## Run gofmt, golangci-lint and actionlint (make tools)
 	@unformatted=$$(gofmt -l $(SOURCES)); [ -z "$$unformatted" ] || { echo "run make fmt: $$unformatted"; exit 1; }
 	env golangci-lint run
 	cd judge && env golangci-lint run
+	cd judge/launch && env golangci-lint run
 	@# A linter reads no newer Go than it was built with, so this module builds its own.
 	$(INFER_GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0 run
 	env actionlint .github/workflows/*.yaml docs/hosts/*/workflow.yaml

@@ -16,7 +16,7 @@ var bootCodes = []string{
 	"image-bootstrap-mismatch", "field-invalid", "kubelet-refused", "kubelet-label-forbidden", "allocatable-exhausted", "version-skew",
 }
 
-// knownLaunchMisses names each refusal that check is known to pass, as docs/launch.md does. Any other fails the judge.
+// knownLaunchMisses names each refusal that check is known to pass, as docs/check.md does. Any other fails the judge.
 var knownLaunchMisses = []miss{
 	// check has no rule for these.
 	{name: "cluster's own network", reason: `^network: `},

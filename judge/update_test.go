@@ -39,7 +39,7 @@ var editSubjects = []editSubject{
 	{"topology", 15, editor.topologyOrClass},
 }
 
-// knownUpdateMisses names each refusal of an update that check --base is known to pass, as docs/edits.md does.
+// knownUpdateMisses names each refusal of an update that check --base is known to pass, as docs/check.md does.
 var knownUpdateMisses = []struct{ name, reason string }{
 	// It warns of these.
 	{"filled in by CAPA", `^AWSManagedMachinePool: spec\.roleName: Invalid value: ""`},

@@ -55,3 +55,9 @@ metadata:
   name: demo
 spec:
   version: v1.34.1
+  machineTemplate:
+    spec:
+      infrastructureRef:
+        apiGroup: infrastructure.cluster.x-k8s.io
+        kind: AWSMachineTemplate
+        name: w

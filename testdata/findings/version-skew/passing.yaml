@@ -55,3 +55,9 @@ metadata:
   name: demo
 spec:
   version: v1.32.4
+  machineTemplate:
+    spec:
+      infrastructureRef:
+        apiGroup: infrastructure.cluster.x-k8s.io
+        kind: AWSMachineTemplate
+        name: w

@@ -84,10 +84,10 @@ func splitAtSpaces(lines ...declared.Value) (words []declared.Value) {
 			word.Reset()
 		}
 		for _, c := range line.Text {
-			switch {
-			case c == '{' || c == '(':
+			switch c {
+			case '{', '(':
 				depth++
-			case c == '}' || c == ')':
+			case '}', ')':
 				depth = max(depth-1, 0)
 			}
 			switch {
