@@ -19,20 +19,22 @@ var bootCodes = []string{
 // knownLaunchMisses names each refusal that check is known to pass, as docs/check.md does. Any other fails the judge.
 var knownLaunchMisses = []miss{
 	// check has no rule for these.
-	{name: "cluster's own network", reason: `^network: `},
+	{name: "cluster's own network", reason: `^network: (no subnets specified|expected at least 1 p|expected the zone attributes)`},
+	{name: "cluster's own network", reason: `^network: CAPA panics: .*index out of range`},
 	{name: "Ignition that does not render", reason: `^bootstrap: building Ignition config`},
 	{name: "empty id", reason: `an id is empty`, only: `""`},
 	{name: "user data near the limit", reason: `the user data has 1[67]\d{3} bytes`},
 
 	// With no cluster in the input, it warns of these at most.
-	{name: "zone's name with no cluster", reason: `(availability zone|failure domain) "?(a|b|w|é| padded |a{300})[":]`},
+	{name: "zone's name with no cluster", reason: `(availability zone|failure domain) "?(a|b|w|é| padded |a{300})[":]`, only: "warning: zone-outside-region"},
 	{name: "version with no cluster", reason: `spec\.version must be defined`},
-	{name: "image that is assumed", reason: `must be greater than or equal to snapshot size`, only: "kind: AWSManagedMachinePool"},
+	{name: "image that is assumed", reason: `must be greater than or equal to snapshot size`, only: "warning: launch-refused"},
 
 	// Only AWS or the cluster knows these.
 	{name: "kind of an existing subnet", reason: noSubnet + `|is a private subnet`, only: "id: vpc-1"},
-	{name: "subnet by id or filter", reason: `no subnets available matching criteria|unable to find subnet`},
-	{name: "subnet by id or filter", reason: `belongs to a secondary CIDR block|is a private subnet`, only: "filters:"},
+	{name: "subnet by id or filter", reason: `no subnets available matching criteria`},
+	{name: "subnet by id or filter", reason: `unable to find subnet`, unless: "id: vpc-1"},
+	{name: "subnet by id or filter", reason: `unable to find subnet|belongs to a secondary CIDR block|is a private subnet`, only: "filters:"},
 	{name: "file from a Secret", reason: `^bootstrap: failed to resolve file source`},
 }
 
@@ -62,6 +64,9 @@ func (l *launches) judge(t *testing.T, objects []object, findings []finding) {
 		l.keep(t, objects, o.Request)
 	case len(failures) == 0:
 		manifests := streamOf(t, objects)
+		for _, f := range findings {
+			manifests += "# " + f.Severity + ": " + f.Code + "\n"
+		}
 		name := nameAmong(knownLaunchMisses, o.Refusal, manifests)
 		if name == "" {
 			t.Errorf("check passes what does not launch, with %s:\n%s", o.Refusal, manifests)

@@ -10,8 +10,8 @@ import (
 
 const inV1beta1 = "cluster.x-k8s.io/v1beta1"
 
-// miss is a kind of refusal that check passes. With only set, it is known only where the manifests hold that text.
-type miss struct{ name, reason, only string }
+// miss is a kind of refusal that check passes. It is known only where the manifests hold the text only, and not the text unless.
+type miss struct{ name, reason, only, unless string }
 
 // knownMisses names each refusal that check is known to pass, as docs/check.md does. Any other fails the judge.
 var knownMisses = []miss{
@@ -44,7 +44,8 @@ func knownMiss(reason, manifests string) string { return nameAmong(knownMisses, 
 
 func nameAmong(misses []miss, reason, manifests string) string {
 	for _, miss := range misses {
-		if regexp.MustCompile(miss.reason).MatchString(reason) && strings.Contains(manifests, miss.only) {
+		applies := strings.Contains(manifests, miss.only) && (miss.unless == "" || !strings.Contains(manifests, miss.unless))
+		if applies && regexp.MustCompile(miss.reason).MatchString(reason) {
 			return miss.name
 		}
 	}

@@ -13,6 +13,8 @@ var knownMisses = []struct{ name, reason, only string }{
 	{name: "logging options", reason: `logging\.options\.|failed to decode: quantities must match`},
 	{name: "an alpha CPU option", reason: `CPU Manager Policy Alpha-level Options not enabled`},
 	{name: "reserved memory", reason: `is not equal to the value .* determined by Node Allocatable|reserved memory has incorrect format`},
+	{name: "a path", reason: `no such file or directory|invalid root directory|has some missing paths|podLogsDir was not specified`},
+	{name: "a rare setting's value", reason: `KubeletConfiguration\.tracing|show-hidden-metrics-for-version|unsupported CRI runtime`},
 	{name: "a missing partner under k0s", only: "unless the image does (spec.template.spec.args[0])"},
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"html"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -42,6 +43,7 @@ func startCloud() *cloud {
 	os.Clearenv()
 	for name, value := range map[string]string{
 		"AWS_ENDPOINT_URL": c.server.URL, "AWS_EC2_METADATA_DISABLED": "true", "AWS_REGION": region, "AWS_MAX_ATTEMPTS": "1",
+		"HTTP_PROXY": c.server.URL, "HTTPS_PROXY": c.server.URL, // so that a client which looks elsewhere still ends here
 		"AWS_ACCESS_KEY_ID": "dummy", "AWS_SECRET_ACCESS_KEY": "dummy",
 		"AWS_CONFIG_FILE": os.DevNull, "AWS_SHARED_CREDENTIALS_FILE": os.DevNull,
 	} {
@@ -61,6 +63,9 @@ func (c *cloud) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	c.lock.Lock()
 	defer c.lock.Unlock()
 	scope := strings.Split(r.Header.Get("Authorization"), "/")
+	if len(scope) < 4 {
+		log.Fatalf("a request for %s is not signed for the stand-in", r.Host)
+	}
 	switch service := scope[3]; {
 	case scope[2] != region && service != "iam":
 		refuseInXML(w, errors.New("there is no such region"))

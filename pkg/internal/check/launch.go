@@ -1,8 +1,6 @@
 package check
 
 import (
-	"slices"
-
 	"github.com/capa-annotator/capa-annotator/pkg/internal/ec2/image"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
@@ -65,7 +63,7 @@ func replicasInBounds(p *pass, g *declared.Group) {
 }
 
 func hostZone(p *pass, g *declared.Group) {
-	if m := g.Machine; m.DynamicHost.Known() && !m.ChoosesSubnets {
+	if m := g.Machine; m.DynamicHost.Known() && !m.ChoosesSubnets && !m.EmptySubnet {
 		p.report(m.DynamicHost.Place, "CAPA allocates a host in the zone of the machine's subnet; set subnet.id or subnet.filters")
 	}
 }
@@ -113,7 +111,7 @@ func instanceProfile(p *pass, g *declared.Group) {
 		return
 	}
 	const format = "with no iamInstanceProfile a node cannot %s; add one, unless an overlay or a webhook does"
-	if g.Cluster.ControlPlaneKind == declared.EKSControlPlane || hasEKSBootstrap(g) {
+	if g.Cluster.ControlPlaneKind == declared.EKSControlPlane || g.HasEKSBootstrap() {
 		p.reportAs(finding.Harmless, profile.Place, format, "join EKS")
 	} else if g.Machine.SecretUserData.Text != "" {
 		p.reportAs(finding.Harmless, profile.Place, format, "fetch its user data")
@@ -126,12 +124,8 @@ func onlyUnderEKS(p *pass, g *declared.Group) {
 	case !kind.Known() || kind.Text == declared.EKSControlPlane:
 	case g.Manager == declared.EKS:
 		p.report(g.Place, "a managed pool needs an %s, and the cluster has a %s; use an AWSMachinePool", declared.EKSControlPlane, kind.Text)
-	case hasEKSBootstrap(g):
+	case g.HasEKSBootstrap():
 		const format = "%s needs an %s, and the cluster has a %s; use that one's kind of bootstrap config"
 		p.report(g.Bootstrap.Place, format, g.Bootstrap.Text, declared.EKSControlPlane, kind.Text)
 	}
-}
-
-func hasEKSBootstrap(g *declared.Group) bool {
-	return slices.Contains([]string{image.AL2.Bootstrap, image.AL2023.Bootstrap}, g.Bootstrap.Text)
 }

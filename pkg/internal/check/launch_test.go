@@ -168,6 +168,7 @@ func TestUserDataFitsIn16KiB(t *testing.T) {
 		"by its indentation":          {pool("KubeadmConfig", file(strings.Repeat("a\n", 2100), "")), "error spec"},
 		"which Ignition lacks":        {pool("KubeadmConfig", ignition+file(strings.Repeat("a\n", 2100), "")), ""},
 		"which escapes spaces":        {pool("KubeadmConfig", ignition+file(strings.Repeat("a ", 4200), "")), "error spec"},
+		"and signs":                   {pool("KubeadmConfig", ignition+file(strings.Repeat("a:", 4200), "")), "error spec"},
 		"which decodes base64":        {pool("KubeadmConfig", ignition+file(strings.Repeat("YWFh", 5000), "encoding: base64")), ""},
 		"a line with a variable":      {pool("KubeadmConfig", file("${A:-"+large+"}", "")), ""},
 		"the other lines":             {pool("KubeadmConfig", file("${A}\n"+large, "")), "error spec"},
@@ -203,11 +204,22 @@ func TestWhatIsEKSsNeedsItsControlPlane(t *testing.T) {
 func TestAHostNeedsASubnetAndAnIPv6AddressAVPCThatHasThem(t *testing.T) {
 	const host, address = "tenancy: host, hostAffinity: host, dynamicHostAllocation: {}, ", "assignPrimaryIPv6: enabled"
 	cases{
-		"a host":            {m5(host), "error dynamicHostAllocation"},
-		"and its subnet":    {m5(host + "subnet: {id: a}"), ""},
-		"an address":        {inCluster(m5(address), ""), "error assignPrimaryIPv6"},
-		"and its VPC":       {inCluster(m5(address), "network: {vpc: {ipv6: {}}}"), ""},
-		"its own interface": {inCluster(m5(address+", networkInterfaces: [eni-1]"), ""), ""},
-		"a VPC not known":   {inCluster(m5(address), "network: {vpc: '${VPC}'}"), ""},
+		"with an empty subnet": {m5(host + "subnet: {}"), ""},
+		"a host":               {m5(host), "error dynamicHostAllocation"},
+		"and its subnet":       {m5(host + "subnet: {id: a}"), ""},
+		"an address":           {inCluster(m5(address), ""), "error assignPrimaryIPv6"},
+		"and its VPC":          {inCluster(m5(address), "network: {vpc: {ipv6: {}}}"), ""},
+		"its own interface":    {inCluster(m5(address+", networkInterfaces: [eni-1]"), ""), ""},
+		"a VPC not known":      {inCluster(m5(address), "network: {vpc: '${VPC}'}"), ""},
 	}.launch(t)
+}
+
+func TestAManagedPoolWithALaunchTemplateNeedsBootstrapData(t *testing.T) {
+	pool := func(spec string) group { return group{Pool: "AWSManagedMachinePool", Machine: spec} }
+	const template, secret, none = "awsLaunchTemplate: {ami: {id: ami-1}}", "dataSecretName: w", "dataSecretName: ''"
+	cases{
+		"a secret":           {pool(template), ""},
+		"none":               {with(pool(template), secret, none), "warning dataSecretName"},
+		"EKS writes its own": {with(pool(""), secret, none), ""},
+	}.run(t, "launch-refused")
 }

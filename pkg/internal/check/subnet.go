@@ -36,11 +36,17 @@ func subnetToLaunchIn(p *pass, g *declared.Group) {
 	switch m := g.Machine; {
 	case m.ChoosesSubnets:
 		namedSubnet(p, g)
+		logicalSubnets(p, g)
 	case m.Zones == nil:
 		subnetAnywhere(p, g)
 	default:
+		hasRegular := slices.ContainsFunc(m.Zones, mayBeRegular)
+		judged := map[string]bool{}
 		for _, zone := range m.Zones {
-			subnetInZone(p, g, zone)
+			if !judged[zone.Text] {
+				subnetInZone(p, g, zone, hasRegular)
+			}
+			judged[zone.Text] = true
 		}
 	}
 }
@@ -61,13 +67,13 @@ func subnetAnywhere(p *pass, g *declared.Group) {
 	}
 }
 
-func subnetInZone(p *pass, g *declared.Group, zone declared.Value) {
+func subnetInZone(p *pass, g *declared.Group, zone declared.Value, hasRegularZone bool) {
 	network := g.Cluster.Network
 	need := kindNeeded(g.Machine)
 	region, kind := catalog.ParseZone(zone.Text)
 	switch {
 	case region == "" || network != nil && network.Region.Known() && region != network.Region.Text: // other rules' faults
-	case kind.Edge() && (need != anySubnet || !slices.ContainsFunc(g.Machine.Zones, mayBeRegular)):
+	case kind.Edge() && (need != anySubnet || !hasRegularZone):
 		p.report(zone.Place, "CAPA picks no subnet by itself in %s, which is a %s; name the subnet too", zone.Text, kind)
 	case network == nil:
 	case network.Subnets == nil:
@@ -120,11 +126,14 @@ func defaultSubnet(p *pass, n *declared.Network, zone declared.Value) {
 	case kind.Edge():
 		p.report(zone.Place, "CAPA makes no subnet by itself in %s, which is a %s; list the cluster's subnets", zone.Text, kind)
 	case known && earlier >= limit:
-		const format = "CAPA makes subnets in only %d of the region's zones, which leaves out %s; " +
-			"choose an earlier zone, or list the cluster's subnets"
+		const format = "CAPA makes subnets in only %d of the region's zones, which %s %s; " +
+			"raise availabilityZoneUsageLimit, or list the cluster's subnets"
 		isOrdered := cmp.Or(n.ZoneSelection.Text, "Ordered") == "Ordered"
-		hasSameZones := p.catalog.Own || !slices.Contains(regionsOfUnevenZones, region)
-		p.reportAs(finding.ProvenIf(isOrdered && hasSameZones), zone.Place, format, limit, zone.Text)
+		if isOrdered && (p.catalog.Own || !slices.Contains(regionsOfUnevenZones, region)) {
+			p.report(zone.Place, format, limit, "leaves out", zone.Text)
+		} else {
+			p.reportAs(finding.Unproven, zone.Place, format, limit, "may leave out", zone.Text)
+		}
 	}
 }
 
@@ -143,6 +152,16 @@ func namedSubnet(p *pass, g *declared.Group) {
 		p.report(id.Place, "publicIP needs a public subnet, and %q is private; name another, or remove publicIP", id.Text)
 	case !listed && listsEveryID(network):
 		p.report(id.Place, "with publicIP, CAPA takes only a subnet that the cluster lists; add %q to its network", id.Text)
+	}
+}
+
+// logicalSubnets finds the cluster's own name for a subnet where AWS's id belongs. An overlay may yet fill that in.
+func logicalSubnets(p *pass, g *declared.Group) {
+	for _, id := range g.Machine.Subnets {
+		if _, listed := g.Cluster.Network.Subnet(id.Text); listed && id.Known() && !strings.HasPrefix(id.Text, "subnet-") {
+			const format = "%q is the cluster's own name for a subnet, and CAPA sends it to AWS as an id; use the real id, or a filter"
+			p.reportAs(finding.Unproven, id.Place, format, id.Text)
+		}
 	}
 }
 

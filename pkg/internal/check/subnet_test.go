@@ -81,17 +81,19 @@ func TestCAPAMakesSubnetsInTheFirstZones(t *testing.T) {
 }
 
 func TestAMachinesOwnSubnetIsOfTheRightKind(t *testing.T) {
-	public := func(id string) group { return inCluster(m5("publicIP: true, subnet: {id: "+id+"}"), twoSubnets) }
-	inVPC := func(g group) text {
-		return with(g, "network: {", existing, "{id: a,", "{id: subnet-a,", "{id: b,", "{id: subnet-b,")
+	const pods = "{id: subnet-a, tags: {sigs.k8s.io/cluster-api-provider-aws/association: secondary}, "
+	withIDs := func(g group) text {
+		return with(inCluster(g, twoSubnets), "{id: a,", "{id: subnet-a,", "{id: b,", "{id: subnet-b,")
 	}
+	public := func(id string) text { return withIDs(m5("publicIP: true, subnet: {id: " + id + "}")) }
 	cases{
-		"public":                {public("b"), ""},
-		"private":               {public("a"), "error id"},
-		"for AWS to say":        {inVPC(public("subnet-a")), ""},
-		"one that CAPA made":    {public("subnet-c"), ""},
-		"one that is not there": {inVPC(public("subnet-c")), "error id"},
-		"one for pods":          {with(inCluster(m5("subnet: {id: a}"), twoSubnets), "{id: a, ", secondary), "error id"},
-		"a pool's":              {with(inCluster(asg("", "subnets: [{id: a}]"), twoSubnets), "{id: a, ", secondary), ""},
+		"public":                 {public("subnet-b"), ""},
+		"private":                {public("subnet-a"), "error id"},
+		"for AWS to say":         {with(public("subnet-a"), "network: {", existing), ""},
+		"one that CAPA made":     {public("subnet-c"), ""},
+		"one that is not there":  {with(public("subnet-c"), "network: {", existing), "error id"},
+		"one for pods":           {with(withIDs(m5("subnet: {id: subnet-a}")), "{id: subnet-a, ", pods), "error id"},
+		"a pool's":               {with(withIDs(asg("", "subnets: [{id: subnet-a}]")), "{id: subnet-a, ", pods), ""},
+		"the cluster's own name": {inCluster(m5("subnet: {id: a}"), twoSubnets), "warning id"},
 	}.launch(t)
 }

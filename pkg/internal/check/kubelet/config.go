@@ -100,6 +100,9 @@ func (j *judge) decodes(v typed, name string) bool {
 	if j.kubelet.FillsIn(v.Text()) {
 		return true
 	}
+	if name == "registerWithTaints" && !j.decodesTaints(v.Items()) {
+		return false
+	}
 	if itemType, isList := strings.CutPrefix(v.typeName, "[]"); isList && v.IsList() {
 		isRefused := func(item manifest.Field) bool {
 			return item.Exists() && !j.decodes(typed{Field: item, typeName: itemType}, "an item of "+name)
@@ -112,6 +115,17 @@ func (j *judge) decodes(v typed, name string) bool {
 		j.refuse(v.Place(), "the kubelet cannot read its config, and exits: %s must be %s", strings.Replace(name, "/", ".", 1), want)
 	}
 	return fits
+}
+
+func (j *judge) decodesTaints(taints []manifest.Field) bool {
+	for _, taint := range taints {
+		for _, key := range []string{"key", "value", "effect"} {
+			if part := taint.Get(key); part.Exists() && !j.decodes(typed{Field: part, typeName: "string"}, "a taint's "+key) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func (v typed) form() (want string, fits bool) {

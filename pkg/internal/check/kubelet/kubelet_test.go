@@ -189,6 +189,7 @@ func TestAConfigMustDecode(t *testing.T) {
 		"an unquoted string":    {configured("kubeReserved: {cpu: 1}"), "error: kubeReserved.cpu must be a string"},
 		"a duration":            {configured("shutdownGracePeriod: 30"), "error: with its unit"},
 		"a quoted boolean":      {configured("authentication: {anonymous: {enabled: 'false'}}"), "error: true or false"},
+		"a taint's value":       {configured("registerWithTaints: [{key: a, value: true, effect: NoSchedule}]"), "error: put it in quotes"},
 		"no list":               {configured("clusterDNS: 10.0.0.10"), "error: must be a list"},
 		"an unknown field":      {configured("shutdownGracePeriods: 30"), ""},
 		"one of a later one":    {at("v1.30.0", configured("failCgroupV1: 5")), ""},
@@ -279,4 +280,22 @@ func TestWhatABootCommandMayRewriteProvesNothing(t *testing.T) {
 		"after the join is too late":        {adding("postKubeadmCommands: [rm /etc/kubeadm.yml]", kubeadm("logtostderr=true")), "error: has been removed"},
 		"more flags remove none":            {after("echo KUBELET_EXTRA_ARGS=-v2 >/etc/default/kubelet", kubeadm("logtostderr=true")), "error: removed"},
 	})
+}
+
+func TestOnlyAMarkerThatIsFilledInLeavesTheNode(t *testing.T) {
+	for _, c := range []struct {
+		command, value string
+		stays          bool
+	}{
+		{"sed -i s@GPU@$kind@ \\\n /etc/kubeadm.yml", "GPU", false},
+		{"sed -i s/GPU/x/ /etc/motd\ncat /etc/kubeadm.yml", "GPU", true},
+		{"/opt/setup.sh", "a-__TEAM__-b", false},
+		{"/opt/setup.sh", "team__a__b", true},
+	} {
+		g := adding(fmt.Sprintf("preKubeadmCommands: [%q]", c.command), kubeadm("register-with-taints=a="+c.value+":NoSchedule"))
+		g.Machine = "instanceType: m5.large"
+		if taints := fleettest.Inspect(t, g.String()).Groups[0].Node.Taints; (len(taints) == 1) != c.stays {
+			t.Errorf("%s after %q: got %v", c.value, c.command, taints)
+		}
+	}
 }

@@ -26,6 +26,8 @@ func causeOfDoubt(pair fleet.Pair) string {
 	switch {
 	case before.MayDiffer || after.MayDiffer:
 		return "its root was not seen whole"
+	case before.NeverUpdates:
+		return "its deployer may never have applied the base"
 	case manifest.IsPlaceholder(r.Namespace + r.Name):
 		return "its name is not filled in"
 	case old.Namespace != r.Namespace:

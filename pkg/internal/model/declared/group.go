@@ -5,6 +5,7 @@ package declared
 import (
 	"cmp"
 
+	"github.com/capa-annotator/capa-annotator/pkg/internal/ec2/image"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
@@ -104,6 +105,11 @@ func (g *Group) ScaledElsewhere() bool { return g.Manager == ROSA || g.Scaling.M
 
 // RunsOpenShift reports whether the nodes have OpenShift's defaults.
 func (g *Group) RunsOpenShift() bool { return g.Manager == OpenShift || g.Manager == ROSA }
+
+// HasEKSBootstrap reports whether the bootstrap config is of one of EKS's two kinds.
+func (g *Group) HasEKSBootstrap() bool {
+	return g.Bootstrap.Text == image.AL2.Bootstrap || g.Bootstrap.Text == image.AL2023.Bootstrap
+}
 
 // Namespace is empty when it is set at apply time.
 func (g *Group) Namespace() string { return g.Place.Resource.Namespace }

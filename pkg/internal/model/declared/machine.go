@@ -19,6 +19,8 @@ type Machine struct {
 	Subnets []Value
 	// ChoosesSubnets says that ids or filters pick the subnets, and not the cluster's list.
 	ChoosesSubnets bool
+	// EmptySubnet says that a machine has a subnet block which picks none.
+	EmptySubnet bool
 	// NeedsPrivateSubnet says that a public one in the zone will not do, and NeedsPublicSubnet the reverse.
 	NeedsPrivateSubnet bool
 	NeedsPublicSubnet  Value

@@ -16,6 +16,7 @@ func (b *builder) readAWSMachine(spec manifest.Field) {
 	subnet := b.object(spec.Get("subnet"))
 	m.Subnets = b.one(subnet.Get("id"))
 	m.ChoosesSubnets = choosesSubnet(spec.Get("subnet"))
+	m.EmptySubnet = subnet.Exists() && !m.ChoosesSubnets
 	m.NeedsPrivateSubnet = cmp.Or(spec.Get("publicIP").Text(), "false") == "false"
 	if public, _ := spec.Get("publicIP").Bool(); public {
 		m.NeedsPublicSubnet = presence(spec.Get("publicIP"), "set")
@@ -27,7 +28,7 @@ func (b *builder) readAWSMachine(spec manifest.Field) {
 	}
 	if m.Zones == nil {
 		m.Zones = b.filteredZones(subnet)
-	} else {
+	} else if !subnet.Contains(manifest.IsPlaceholder) { // the node's zone does not depend on them
 		m.FilteredZones = b.filteredZones(subnet)
 	}
 	m.Tenancy = b.value(spec.Get("tenancy"))

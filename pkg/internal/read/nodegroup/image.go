@@ -43,11 +43,7 @@ func (b *builder) underEKS(hasLookupType bool) bool {
 	if kind := b.Cluster.ControlPlaneKind; kind != "" {
 		return kind == declared.EKSControlPlane
 	}
-	return hasLookupType || b.Manager == declared.EKS || b.hasEKSBootstrap()
-}
-
-func (b *builder) hasEKSBootstrap() bool {
-	return b.Bootstrap.Text == image.AL2.Bootstrap || b.Bootstrap.Text == image.AL2023.Bootstrap
+	return hasLookupType || b.Manager == declared.EKS || b.HasEKSBootstrap()
 }
 
 // imageFamily is the one place that tells which image a group boots.
@@ -56,7 +52,7 @@ func (b *builder) imageFamily() *image.Family {
 	if family.Windows && b.RunsOpenShift() {
 		return image.OpenShiftWindows
 	}
-	if b.hasEKSBootstrap() {
+	if b.HasEKSBootstrap() {
 		return family.WithEKSBootstrap()
 	}
 	return family

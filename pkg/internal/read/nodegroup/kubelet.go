@@ -27,7 +27,7 @@ func (b *builder) applyConfig(config manifest.Field) {
 	b.mergeSettings(&k.EvictionHard, config.Get("evictionHard"))
 	// The kubelet's own thresholds hold only while none is set. EKS's images set them in their file.
 	mergesDefaults, _ := config.Get("mergeDefaultEvictionSettings").Bool()
-	if config.Get("evictionHard").IsMap() && !b.hasEKSBootstrap() && !mergesDefaults {
+	if config.Get("evictionHard").IsMap() && !b.HasEKSBootstrap() && !mergesDefaults {
 		k.EvictionHard.Replaces = true
 	}
 }

@@ -25,6 +25,9 @@ func (b *builder) checkInfrastructureKind(ref bundle.Ref) {
 func (b *builder) checkBootstrapKind(ref bundle.Ref, secretName manifest.Field) {
 	plain, isTemplate := strings.CutSuffix(ref.Kind, "Template")
 	switch isPool := b.Kind == "MachinePool"; {
+	case ref.Kind == "" && b.Manager == declared.EKS && b.Machine.Known && !b.Kubelet.ByService && secretName.Text() == "":
+		const advice = "with a launch template, CAPA waits for bootstrap data, and the pool names none; refer to a bootstrap config"
+		b.report(finding.LaunchRefused.At(secretName.Place(), advice).With(finding.Unproven))
 	case ref.Kind == "" || manifest.IsPlaceholder(ref.Kind):
 	case isPool && isTemplate:
 		const format = "a MachinePool waits for its bootstrap data, and a template never gives any; refer to the kind %s"

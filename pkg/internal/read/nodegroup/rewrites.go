@@ -16,9 +16,9 @@ var (
 	// harmlessLine changes nothing of a file but its variables, or puts back the copy that has them filled in.
 	harmlessLine = text.LazyRegexp(`^\s*(#|(envsubst|mkdir|chmod|chown|mv \S*kubeadm\S*) [^;&|]*$)`)
 	// sedMarker matches what sed replaces, where that could be nothing but a marker.
-	sedMarker = text.LazyRegexp(`\bs[/|#,~!]([_@%<]{1,2}[\w-]+[_@%>]|[A-Z][A-Z0-9_-]{2,})[/|#,~!]`)
+	sedMarker = text.LazyRegexp(`\bs[/|#,~!@:]([_@%<]{1,2}[\w-]+[_@%>]|[A-Z][A-Z0-9_-]{2,})[/|#,~!@:]`)
 	// plainMarker matches one in a value.
-	plainMarker = text.LazyRegexp(`__[A-Za-z]\w*__|@@\w+@@`)
+	plainMarker = text.LazyRegexp(`\b__[A-Za-z]\w*__\b|@@\w+@@`)
 	runScript   = text.LazyRegexp(`[\w/.-]+\.(sh|py)\b|\| *(sudo )?(ba)?sh\b`)
 )
 
@@ -36,16 +36,23 @@ func (b *builder) readRewrites(spec manifest.Field, unread writtenFiles) {
 	runsUnseen := hidesOne
 	for _, script := range scripts {
 		runsUnseen = runsUnseen || slices.ContainsFunc(runScript().FindAllString(script, -1), isUnseen)
-		if slices.ContainsFunc(strings.Split(script, "\n"), edits) {
-			k.Rewritten = true
-			for _, match := range sedMarker().FindAllStringSubmatch(script, -1) {
-				k.Markers = append(k.Markers, match[1])
+		for line := range strings.SplitSeq(strings.ReplaceAll(script, "\\\n", " "), "\n") {
+			if edits(line) {
+				k.Rewritten = true
+				k.Markers = append(k.Markers, markersIn(line)...)
 			}
 		}
 	}
 	for i := 0; (runsUnseen || k.Rewritten) && i < len(k.Words); i++ {
 		k.Markers = append(k.Markers, plainMarker().FindAllString(k.Words[i].Text, -1)...)
 	}
+}
+
+func markersIn(line string) (markers []string) {
+	for _, match := range sedMarker().FindAllStringSubmatch(line, -1) {
+		markers = append(markers, match[1])
+	}
+	return markers
 }
 
 // scriptsOf gives the text of each command and file. hidesOne is for one that runs unseen, or that starts the kubelet itself.

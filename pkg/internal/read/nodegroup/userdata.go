@@ -3,6 +3,7 @@ package nodegroup
 import (
 	"bytes"
 	"compress/gzip"
+	"net/url"
 	"strconv"
 	"strings"
 
@@ -97,13 +98,18 @@ func leastUserData(kind string, config manifest.Field) string {
 			texts = append(texts, strings.ReplaceAll(text, "\n", "\n      "))
 		case file.Get("encoding").Text() == "base64":
 			decoded, _ := content(file)
-			texts = append(texts, decoded.Text())
+			texts = append(texts, inDataURL(decoded.Text()))
 		default:
 			words := strings.Fields(withoutVariables(text))
-			texts = append(texts, strings.Join(words, "%20"))
+			texts = append(texts, inDataURL(strings.Join(words, " ")))
 		}
 	}
 	return withoutVariables(texts...)
+}
+
+// inDataURL leaves as they are the signs that only Go's escaping would touch.
+func inDataURL(text string) string {
+	return strings.NewReplacer("+", "%20", "%21", "!", "%2A", "*", "%27", "'", "%28", "(", "%29", ")").Replace(url.QueryEscape(text))
 }
 
 // withoutVariables joins texts, less each line that may shrink when it is filled in.
