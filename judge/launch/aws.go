@@ -60,12 +60,12 @@ func (c *cloud) with(use func(*account)) {
 
 // ServeHTTP tells the service by the scope of the request's signature.
 func (c *cloud) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	c.lock.Lock()
-	defer c.lock.Unlock()
 	scope := strings.Split(r.Header.Get("Authorization"), "/")
 	if len(scope) < 4 {
 		log.Fatalf("a request for %s is not signed for the stand-in", r.Host)
 	}
+	c.lock.Lock()
+	defer c.lock.Unlock()
 	switch service := scope[3]; {
 	case scope[2] != region && service != "iam":
 		refuseInXML(w, errors.New("there is no such region"))
