@@ -54,7 +54,9 @@ test-unit: ## Run the tests that start no other program
 
 test-integration: ## Test with CAPA's and Cluster API's own code, kube-apiserver, kube-scheduler, kubelets, Argo CD, Helm, pre-commit, moto and buildah (make tools)
 	go test -count=1 -timeout 45m -tags integration -run Integration -v ./pkg/internal/e2e ./pkg/refresh
-	$(NO_AWS) go -C judge test -count=1 -timeout 45m -v -p 1 . ./kubelet ./flux ./argo
+	@# These mostly wait for controllers, so more of them run at once than there are cores.
+	$(NO_AWS) go -C judge test -count=1 -timeout 45m -v -parallel 6 .
+	$(NO_AWS) go -C judge test -count=1 -timeout 45m -v -p 1 ./kubelet ./flux ./argo
 	$(INFER_GO) test -count=1 -v .
 
 test-coverage: ## Write coverage.out, and print the total
