@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -40,27 +39,18 @@ var editSubjects = []editSubject{
 }
 
 // knownUpdateMisses names each refusal of an update that check --base is known to pass, as docs/check.md does.
-var knownUpdateMisses = []struct{ name, reason string }{
+var knownUpdateMisses = []miss{
 	// It warns of these.
-	{"filled in by CAPA", `^AWSManagedMachinePool: spec\.roleName: Invalid value: ""`},
-	{"filled in by CAPA", `^AWSCluster: spec\.(network\.vpc\.id: Invalid value: ""|controlPlaneEndpoint)`},
-	{"filled in by CAPA", `^AWSManagedControlPlane: spec\.network\.vpc\.enableIPv6: Invalid value: false`},
+	{name: "filled in by CAPA", reason: `^AWSManagedMachinePool: spec\.roleName: Invalid value: ""`},
+	{name: "filled in by CAPA", reason: `^AWSCluster: spec\.(network\.vpc\.id: Invalid value: ""|controlPlaneEndpoint)`},
+	{name: "filled in by CAPA", reason: `^AWSManagedControlPlane: spec\.network\.vpc\.enableIPv6: Invalid value: false`},
 
 	// It has no rule for these.
-	{"kubeadm's control plane", `^KubeadmControlPlane: spec\.kubeadmConfigSpec`},
-	{"kubeadm's control plane", `^KubeadmControlPlaneTemplate: spec\.template\.spec`},
-	{"filled in only on creation", `^AWS(Cluster|Managed|MachinePool)\w*: \S+: Required value$`},
-	{"emptied block", `in body must be of type object: "null"$`},
-	{"bastion's default", `: spec\.bastion\.allowedCIDRBlocks: Forbidden`},
-}
-
-func knownUpdateMiss(reason string) string {
-	for _, miss := range knownUpdateMisses {
-		if regexp.MustCompile(miss.reason).MatchString(reason) {
-			return miss.name
-		}
-	}
-	return ""
+	{name: "kubeadm's control plane", reason: `^KubeadmControlPlane: spec\.kubeadmConfigSpec`},
+	{name: "kubeadm's control plane", reason: `^KubeadmControlPlaneTemplate: spec\.template\.spec`},
+	{name: "filled in only on creation", reason: `^AWS(Cluster|Managed|MachinePool)\w*: \S+: Required value$`},
+	{name: "emptied block", reason: `in body must be of type object: "null"$`},
+	{name: "bastion's default", reason: `: spec\.bastion\.allowedCIDRBlocks: Forbidden`},
 }
 
 func TestCheckAgreesWithAdmissionOnSeededUpdates(t *testing.T) {
@@ -96,7 +86,7 @@ func (m *management) judgeUpdates(t *testing.T, s editSubject, g editor) {
 		case reasons != nil && claim == nil:
 			missed++
 			for _, reason := range reasons {
-				name := knownUpdateMiss(reason)
+				name := nameAmong(knownUpdateMisses, reason, shown)
 				if name == "" {
 					t.Errorf("check passes the edit that upstream refuses with %.300s:\n%s", reason, shown)
 				}

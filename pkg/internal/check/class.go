@@ -10,9 +10,7 @@ func againstClass(p *pass, g *fleet.Group) {
 	if !g.Declared.Worker {
 		return
 	}
-	for _, source := range g.Declared.Cluster.Sources {
-		if source.Kind == "ClusterClass" {
-			p.findings = append(p.findings, admission.CheckAgainstClass(g.Declared.Target.Field(), source)...)
-		}
+	if class := g.Declared.Cluster.Class(); class != nil {
+		p.findings = append(p.findings, admission.CheckAgainstClass(g.Declared.Target.Field(), class)...)
 	}
 }

@@ -18,7 +18,7 @@ func (j *judge) pairs() {
 	j.imageCollection()
 	j.shutdown()
 	pulls, serial := j.settings["maxParallelImagePulls"], j.settings["serializeImagePulls"]
-	if n, _ := pulls.number(); n > 1 && !pulls.isOpen && serial.is("true") {
+	if n, isKnown := pulls.number(); isKnown && n > 1 && serial.is("true") {
 		j.refuseBoth(pulls, serial, "the kubelet exits, since %s is above 1 and %s is true; change one", pulls.name, serial.name)
 	}
 	if system := j.settings["systemCgroups"]; system.isSet() && !j.settings["cgroupRoot"].mayBeSet() {

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"slices"
 	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/util/version"
 )
@@ -32,10 +33,14 @@ func row(kind, name string) []string {
 	return strings.Split(cells, "\t")
 }
 
-func columns() []string {
+// columns gives the version of each column's kubelet.
+var columns = sync.OnceValue(func() (versions []*version.Version) {
 	header, _, _ := strings.Cut(tables, "\n")
-	return strings.Split(header, "\t")[2:]
-}
+	for _, name := range strings.Split(header, "\t")[2:] {
+		versions = append(versions, version.MustParseGeneric(name))
+	}
+	return versions
+})
 
 // release is a kubelet's version, and the column that is nearest to it.
 type release struct {
@@ -53,8 +58,8 @@ func releaseOf(text string) release {
 		return release{column: len(columns()) - 1}
 	}
 	r := release{version: parsed}
-	for i, name := range columns() {
-		if tabled := version.MustParseGeneric(name); tabled.Minor() <= parsed.Minor() {
+	for i, tabled := range columns() {
+		if tabled.Minor() <= parsed.Minor() {
 			r.column = i
 			r.isTabled = tabled.Minor() == parsed.Minor()
 			r.isLaterPatch = tabled.Patch() < parsed.Patch()

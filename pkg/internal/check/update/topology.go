@@ -55,7 +55,7 @@ func (f field) versions() (was, is *k8sversion.Version) {
 
 func (j *judge) topologyVersion(version field) {
 	was, is := version.versions()
-	class := j.after.Class()
+	class := j.after.Cluster.Class()
 	switch {
 	case was == nil || j.annotation(clusterv1.ClusterTopologyUnsafeUpdateVersionAnnotation).is != nil:
 	case is.LessThan(was):
@@ -83,7 +83,7 @@ func (j *judge) oneMinorAtATime(proof finding.Proof, version field, otherwise st
 
 // rebase judges a Cluster's move to another class. An edit of the class itself is found there.
 func (j *judge) rebase(topology field) {
-	old, class := j.before.Class(), j.after.Class()
+	old, class := j.before.Cluster.Class(), j.after.Cluster.Class()
 	if old == nil || class == nil || old.String() == class.String() {
 		return
 	}

@@ -100,6 +100,8 @@ func judgeEdit(pair fleet.Pair, bootsOtherwise bool) []finding.Finding {
 	j.bootsOtherwise = bootsOtherwise
 	rule(j)
 	switch {
+	case j.refusals == nil && j.unapplied == nil:
+		return nil
 	case j.refusals == nil:
 		return qualified(j.unapplied, doubtOf(pair))
 	case after.NeverUpdates:

@@ -30,6 +30,16 @@ type Cluster struct {
 	Findings []finding.Finding
 }
 
+// Class is nil unless the cluster has a topology, and the input its ClusterClass.
+func (c *Cluster) Class() *manifest.Resource {
+	for _, source := range c.Sources {
+		if source.Kind == "ClusterClass" {
+			return source
+		}
+	}
+	return nil
+}
+
 // Network is what an AWSCluster or a managed control plane says.
 type Network struct {
 	// Tags reach every Auto Scaling group of the cluster.

@@ -30,16 +30,6 @@ func (o *Object) keys() [3]Key {
 	return [3]Key{in(""), in("to " + o.Destination), in("from " + o.Home)}
 }
 
-// Class is a Cluster's, if the input has it.
-func (o *Object) Class() *manifest.Resource {
-	for i := 0; o.Cluster != nil && i < len(o.Cluster.Sources); i++ {
-		if source := o.Cluster.Sources[i]; source.Kind == "ClusterClass" {
-			return source
-		}
-	}
-	return nil
-}
-
 // Pair is one object in two fleets.
 type Pair struct {
 	Before, After *Object
