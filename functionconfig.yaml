@@ -28,8 +28,11 @@ spec:
   # For groups whose region the manifests do not give.
   # defaultRegion: us-east-1
 
-  # The family of custom images: al2, al2023, bottlerocket, ubuntu, flatcar, rhcos, talos or windows.
+  # The family of custom images: al2, al2023, bottlerocket, ubuntu, flatcar, rhcos, talos or windows; or a name in images.
   # defaultImage: ubuntu
+
+  # What custom images reserve, label and taint. `capa-annotator learn` works it out from real Nodes.
+  # images: [{name: hardened, family: ubuntu, amiIDs: [ami-0123456789abcdef0], systemReserved: {memory: 1Gi}, maxPods: 58}]
 
   # Leave groups in other namespaces alone.
   # onlyNamespace: team-a

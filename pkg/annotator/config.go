@@ -1,6 +1,9 @@
 package annotator
 
-import "github.com/capa-annotator/capa-annotator/pkg/internal/ec2/catalog"
+import (
+	"github.com/capa-annotator/capa-annotator/pkg/internal/ec2/catalog"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/ec2/image"
+)
 
 // Config is the spec of a CapacityAnnotator. The zero value is the defaults.
 type Config struct {
@@ -14,7 +17,7 @@ type Config struct {
 	Existing string `json:"existing,omitempty" yaml:"existing,omitempty"`
 	// DefaultRegion is for groups whose region the manifests do not give.
 	DefaultRegion string `json:"defaultRegion,omitempty" yaml:"defaultRegion,omitempty"`
-	// DefaultImage is the family of custom images, such as al2023 or ubuntu.
+	// DefaultImage is the family of custom images, such as al2023 or ubuntu, or a name in Images.
 	DefaultImage string `json:"defaultImage,omitempty" yaml:"defaultImage,omitempty"`
 	// OnlyNamespace leaves groups in other namespaces alone.
 	OnlyNamespace string `json:"onlyNamespace,omitempty" yaml:"onlyNamespace,omitempty"`
@@ -38,8 +41,17 @@ type Config struct {
 	RepositoryURLs []string `json:"repositoryURLs,omitempty" yaml:"repositoryURLs,omitempty"`
 	// Ignore has paths, as in a .gitignore beside the config, that are neither judged nor written. Only a command that is given paths uses them.
 	Ignore []string `json:"ignore,omitempty" yaml:"ignore,omitempty"`
+	// Images describes custom images.
+	Images []Image `json:"images,omitempty" yaml:"images,omitempty"`
 }
 
 // InstanceType is an entry of Config's InstanceTypes. Name, VCPUs, MemoryMiB
 // and Architecture are enough for a new type; docs/config.md lists the rest.
 type InstanceType = catalog.InstanceType
+
+// Image is an item of Config's Images: a Name, a Family, the AMIIDs that it applies to, and what
+// differs from the family. docs/custom-image.md has the fields.
+type Image = image.Profile
+
+// ImageTaint is an item of an Image's Taints.
+type ImageTaint = image.Taint

@@ -2,7 +2,10 @@
 // into the settings of a run.
 package config
 
-import "github.com/capa-annotator/capa-annotator/pkg/internal/ec2/catalog"
+import (
+	"github.com/capa-annotator/capa-annotator/pkg/internal/ec2/catalog"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/ec2/image"
+)
 
 // The function config's type.
 const (
@@ -30,4 +33,5 @@ type Config struct {
 	Vars                  map[string]string      `yaml:"vars,omitempty"`
 	RepositoryURLs        []string               `yaml:"repositoryURLs,omitempty"`
 	Ignore                []string               `yaml:"ignore,omitempty"`
+	Images                []image.Profile        `yaml:"images,omitempty"`
 }

@@ -10,6 +10,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/capa-annotator/capa-annotator/pkg/internal/ec2/image"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/suggest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
@@ -62,7 +63,10 @@ func Decode(root manifest.Field) (Config, error) {
 		return c, err
 	}
 	if problem := c.validate(); problem != nil {
-		return c, errorAt(options.Get(problem.path...), "%s", problem.message)
+		for _, step := range problem.path {
+			options = options.Step(step)
+		}
+		return c, errorAt(options, "%s", problem.message)
 	}
 	return c, nil
 }
@@ -84,7 +88,7 @@ func (c *Config) readData(root manifest.Field) *fault {
 		return errorAt(spec, "a ConfigMap's options go under data")
 	}
 	data := root.Get("data")
-	for _, key := range []string{"instanceTypes", "severity"} {
+	for _, key := range []string{"instanceTypes", "severity", "images"} {
 		if data.Get(key).Exists() {
 			return errorAt(data.Get(key), "%s does not fit in a ConfigMap; use a config of the kind %s", key, Kind)
 		}
@@ -163,7 +167,9 @@ func fits(f manifest.Field, t reflect.Type) (err *fault) {
 	case reflect.Map:
 		err = want(f.IsMap(), "a mapping")
 		for _, value := range f.Entries() {
-			err = cmp.Or(err, fits(value, t.Elem()))
+			if isNumber := value.Decode(new(float64)) == nil; !isNumber || t != reflect.TypeFor[image.Amounts]() {
+				err = cmp.Or(err, fits(value, t.Elem()))
+			}
 		}
 	case reflect.Slice:
 		err = want(f.IsList(), "a list")

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/ec2/catalog"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/ec2/image"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/predict/annotation"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/predict/node"
@@ -36,7 +35,7 @@ func Load(c Config) (*Settings, error) {
 	}
 	s := &Settings{
 		Catalog: catalog.Embedded(), Severity: c.Severity, RepositoryURLs: c.RepositoryURLs, Ignore: c.Ignore,
-		Read: read.Options{OnlyNamespace: c.OnlyNamespace, DefaultImage: image.Named(c.DefaultImage), Vars: c.Vars},
+		Read: read.Options{OnlyNamespace: c.OnlyNamespace, Vars: c.Vars},
 		Node: node.Options{
 			MemoryOverheadPercent: c.MemoryOverheadPercent, DefaultRegion: c.DefaultRegion,
 			StartupTaints: c.StartupTaints, Allocatable: c.Resources == "allocatable",
@@ -48,6 +47,9 @@ func Load(c Config) (*Settings, error) {
 			Allocatable:       c.Resources == "allocatable", EBSCSI: c.EBSCSI, OpenShiftLabels: c.OpenShiftLabels,
 			Existing: cmp.Or(annotation.Policy(c.Existing), annotation.Keep),
 		},
+	}
+	if c.Images != nil || c.DefaultImage != "" {
+		s.Read.Images = new(c.knownImages())
 	}
 	for _, pattern := range c.SyncMachineLabels {
 		s.Node.SyncMachineLabels = append(s.Node.SyncMachineLabels, regexp.MustCompile(pattern))

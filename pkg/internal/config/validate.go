@@ -27,12 +27,20 @@ func problemAt(key, format string, args ...any) *problem {
 	return &problem{path: []string{key}, message: fmt.Sprintf(format, args...)}
 }
 
+// below puts the keys that lead to its own before them.
+func (p *problem) below(keys ...string) *problem {
+	p.path = append(keys, p.path...)
+	return p
+}
+
 // Choices has the values of each key that takes one of a few.
 var Choices = map[string][]string{
 	"dialects":            {"autoscaler", "openshift", "asg-tags"},
 	"resources":           {"capacity", "allocatable"},
 	"existing":            {"keep", "replace", "fail"},
 	"defaultImage":        image.Names(),
+	"family":              image.Names(),
+	"effect":              {"NoSchedule", "PreferNoSchedule", "NoExecute"},
 	"severity":            {"error", "warning", "info", "ignore"},
 	"architecture":        {"amd64", "arm64"},
 	"hypervisor":          {"nitro", "xen", "none"},
@@ -41,9 +49,10 @@ var Choices = map[string][]string{
 	"placementStrategies": {"cluster", "partition", "spread"},
 }
 
-// oneOf passes over "", which stands for the default.
-func oneOf(key string, values ...string) *problem {
-	valid := Choices[key]
+func oneOf(key string, values ...string) *problem { return among(key, Choices[key], values...) }
+
+// among passes over "", which stands for the default.
+func among(key string, valid []string, values ...string) *problem {
 	for _, value := range values {
 		if value != "" && !slices.Contains(valid, value) {
 			choices := strings.Join(valid, ", ")
@@ -75,7 +84,7 @@ func (c *Config) validate() *problem {
 	}
 	p := cmp.Or(
 		oneOf("dialects", c.Dialects...), oneOf("resources", c.Resources), oneOf("existing", c.Existing),
-		oneOf("defaultImage", c.DefaultImage), validateSeverities(c.Severity), validateURLs(c.RepositoryURLs),
+		c.validateImages(), validateSeverities(c.Severity), validateURLs(c.RepositoryURLs),
 	)
 	for _, t := range c.InstanceTypes {
 		p = cmp.Or(p, validateType(t))

@@ -26,7 +26,8 @@ func configSchema(t *testing.T) *jsonschema.Schema {
 	for _, option := range config.Options {
 		spec.Properties[option.Key].Description = option.Usage
 	}
-	for _, holder := range []*jsonschema.Schema{spec, spec.Properties["instanceTypes"].Items} {
+	profile := spec.Properties["images"].Items
+	for _, holder := range []*jsonschema.Schema{spec, spec.Properties["instanceTypes"].Items, profile, profile.Properties["taints"].Items} {
 		for key, property := range holder.Properties {
 			if property.Items != nil {
 				property = property.Items
@@ -36,6 +37,8 @@ func configSchema(t *testing.T) *jsonschema.Schema {
 			}
 		}
 	}
+	fallback := spec.Properties["defaultImage"] // it takes the names of profiles too
+	fallback.Examples, fallback.Enum = fallback.Enum, nil
 	severity := spec.Properties["severity"]
 	severity.AdditionalProperties.Enum = severity.Enum
 	severity.Enum = nil

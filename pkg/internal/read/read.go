@@ -2,6 +2,7 @@
 package read
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/ec2/image"
@@ -64,16 +65,16 @@ func newReader(b *bundle.Bundle, units []*Unit) *reader {
 		Findings: map[*fleet.Unit][]finding.Finding{},
 	}}
 	// Units share a reader where they can, so that a class is read once for all.
-	readers := map[*image.Family]*nodegroup.Reader{}
+	readers := map[*image.Known]*nodegroup.Reader{}
 	for _, u := range units {
-		family := u.options.DefaultImage
-		if readers[family] == nil {
-			readers[family] = nodegroup.NewReader(b, family)
+		images := u.options.Images
+		if readers[images] == nil {
+			readers[images] = nodegroup.NewReader(b, *cmp.Or(images, &image.Known{}))
 		}
 		r.owners[u] = newOwners()
 		r.items = slices.Grow(r.items, len(u.Deploys()))
 		for _, resource := range u.Deploys() {
-			r.items = append(r.items, item{Resource: resource, unit: u, groups: readers[family]})
+			r.items = append(r.items, item{Resource: resource, unit: u, groups: readers[images]})
 		}
 	}
 	return r

@@ -16,8 +16,9 @@ import (
 type Options struct {
 	// OnlyNamespace leaves other namespaces out.
 	OnlyNamespace string
-	DefaultImage  *image.Family
-	Vars          variable.Values
+	// Images is nil if the config names none.
+	Images *image.Known
+	Vars   variable.Values
 }
 
 // Unit is a unit of the source, ready to be read under its own options.

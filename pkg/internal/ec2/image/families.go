@@ -11,7 +11,7 @@ var eksReservation = Reservation{ByCores: true, MemoryMiB: 255, MemoryPerPod: 11
 // openShiftReservation is machine-config-operator's.
 var openShiftReservation = Reservation{Millicores: 500, MemoryMiB: 1024, DiskMiB: 1024}
 
-const openShiftAssumption = "OpenShift reserves its fixed defaults; the newest releases reserve more on large nodes"
+const openShiftAssumption = "OpenShift reserves its fixed defaults, since nothing in the input shows that it sizes them by the node"
 
 // The file systems' figures are rounded up from what published nodes report.
 var (
@@ -57,9 +57,9 @@ var (
 		FileSystem: mostTaken, SystemReserved: openShiftReservation,
 	}
 	// Custom is a user's image whose kubelet the bootstrap config sets up whole.
-	Custom = &Family{FileSystem: mostTaken}
+	Custom = &Family{Inferred: true, FileSystem: mostTaken}
 	// Unknown is for an image and bootstrap data of which nothing is known.
-	Unknown = &Family{FileSystem: mostTaken, KubeReserved: eksReservation}
+	Unknown = &Family{Inferred: true, FileSystem: mostTaken, KubeReserved: eksReservation}
 )
 
 var named = []*Family{AL2, AL2023, Bottlerocket, Ubuntu, Flatcar, RHCOS, Talos, Windows}

@@ -7,6 +7,8 @@ type Family struct {
 	// Name is what users call it.
 	Name    string
 	Windows bool
+	// Inferred says that nothing named the image.
+	Inferred bool
 	// Bootstrap is the one of EKS's two kinds of bootstrap config that the image runs.
 	Bootstrap string
 	// GoneFrom is the first version of Kubernetes that it was not published for.
@@ -49,20 +51,33 @@ type Reservation struct {
 	// ByCores adds EKS's share of each core.
 	ByCores      bool
 	MemoryPerPod int64
+	// Sizing, if it is set, decides the CPU and the memory.
+	Sizing *Sizing
 }
+
+// Grows reports whether the CPU and the memory depend on the node's size.
+func (r Reservation) Grows() bool { return r.ByCores || r.Sizing != nil }
 
 // CPU gives the reservation in millicores.
 func (r Reservation) CPU(vcpus int64) int64 {
+	if r.Sizing != nil {
+		return r.Sizing.cpu(vcpus)
+	}
 	if !r.ByCores {
 		return r.Millicores
 	}
 	// 6% of the first core, 1% of the second, 0.5% of the next two and 0.25% of the rest.
-	cores := func(from, to int64) int64 { return max(min(vcpus, to)-from, 0) }
+	cores := func(from, to int64) int64 { return within(vcpus, from, to) }
 	return r.Millicores + cores(0, 1)*60 + cores(1, 2)*10 + cores(2, 4)*5 + cores(4, vcpus)*5/2
 }
 
 // Memory gives the reservation in MiB.
-func (r Reservation) Memory(pods int64) int64 { return r.MemoryMiB + r.MemoryPerPod*pods }
+func (r Reservation) Memory(pods, visibleMiB int64) int64 {
+	if r.Sizing != nil {
+		return r.Sizing.memory(visibleMiB)
+	}
+	return r.MemoryMiB + r.MemoryPerPod*pods
+}
 
 // Overhead is what partitions and the file system take of the kubelet's volume.
 type Overhead struct{ FixedMiB, PerMille int64 }

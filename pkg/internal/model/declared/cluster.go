@@ -66,6 +66,9 @@ type Network struct {
 	VPCCNI           Value
 	PrefixDelegation bool
 
+	// OpenShiftRelease is ROSA's alone.
+	OpenShiftRelease string
+
 	LooksUpImage bool
 	// ImageName is the imageLookupBaseOS and imageLookupFormat that machines inherit.
 	ImageName string

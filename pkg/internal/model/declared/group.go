@@ -24,7 +24,7 @@ const (
 // InstanceTypeAnnotation names a group's type where the manifests cannot.
 const InstanceTypeAnnotation = "capa-annotator.io/instance-type"
 
-// ImageAnnotation names the family of a group's image.
+// ImageAnnotation names the family or the profile of a group's image.
 const ImageAnnotation = "capa-annotator.io/image"
 
 // ValuesPathAnnotation has the key of the values from which a chart takes the group's annotations.
@@ -109,6 +109,27 @@ func (g *Group) RunsOpenShift() bool { return g.Manager == OpenShift || g.Manage
 // HasEKSBootstrap reports whether the bootstrap config is of one of EKS's two kinds.
 func (g *Group) HasEKSBootstrap() bool {
 	return g.Bootstrap.Text == image.AL2.Bootstrap || g.Bootstrap.Text == image.AL2023.Bootstrap
+}
+
+// SetUp gives an image family as the group's bootstrap config, or OpenShift, sets it up.
+func (g *Group) SetUp(family *image.Family) *image.Family {
+	switch sizing := g.Machine.Image.Sizing; {
+	case family.Windows && g.RunsOpenShift():
+		return image.OpenShiftWindows
+	case sizing.Reason != "":
+		return family.AutoSized(sizing.Release, sizing.Reason)
+	case g.HasEKSBootstrap():
+		return family.WithEKSBootstrap()
+	}
+	return family
+}
+
+// FamilyUnder gives the group's image family once a profile applies to it. One that the group's annotation names still wins.
+func (g *Group) FamilyUnder(p *image.Profile) *image.Family {
+	if family := cmp.Or(image.Named(g.Annotation(ImageAnnotation).Text), image.FamilyOf(p)); family != nil {
+		return g.SetUp(family)
+	}
+	return g.Machine.Image.Family
 }
 
 // Namespace is empty when it is set at apply time.

@@ -5,6 +5,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/capa-annotator/capa-annotator/pkg/internal/ec2/image"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
 )
 
@@ -47,6 +48,9 @@ func ParseTaint(entry Value) Taint {
 	taint.Key, taint.Value, _ = strings.Cut(rest, "=")
 	return taint
 }
+
+// TaintOf gives a profile's taint, which has no place.
+func TaintOf(t image.Taint) Taint { return Taint{Key: t.Key, Value: t.Value, Effect: t.Effect} }
 
 // ForScheduler gives the taint as Kubernetes' own type.
 func (t Taint) ForScheduler() corev1.Taint {

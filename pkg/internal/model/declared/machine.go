@@ -58,7 +58,10 @@ const (
 type Image struct {
 	// Family has the figures that the node gets from its image.
 	Family *image.Family
-	Origin ImageOrigin
+	// Profile has what the config says differs from the family. It may be nil.
+	Profile *image.Profile
+	Sizing  Sizing
+	Origin  ImageOrigin
 	// ID is the AMI's, where the manifests give one.
 	ID Value
 	// EKSType is the eksLookupType, or a managed pool's amiType, of an image of EKS's.
@@ -71,6 +74,14 @@ type Image struct {
 	Named string
 	// Windows is set by what shows that operating system.
 	Windows Value
+}
+
+// Sizing tells of OpenShift's automatic sizing of reservations.
+type Sizing struct {
+	// Reason says why it is on, and is empty if it is off.
+	Reason string
+	// Release is OpenShift's version, where the input shows it.
+	Release string
 }
 
 // ImageOrigin is how an image is chosen.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/capa-annotator/capa-annotator/pkg/internal/ec2/image"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/declared"
 )
 
@@ -59,7 +60,8 @@ func leftForPods(m machine, b budget, notes *notes) Amount {
 	}
 	// sure sums what the kubelet is known to be given.
 	var sure int64
-	setting := func(s declared.Settings, key string, parse func(string) (int64, bool), fallback int64) int64 {
+	var usesProfile bool
+	setting := func(s declared.Settings, profile image.Amounts, key string, parse func(string) (int64, bool), fallback int64) int64 {
 		value, stated := s.Values[key]
 		if stated {
 			source.Place = value.Place
@@ -68,23 +70,33 @@ func leftForPods(m machine, b budget, notes *notes) Amount {
 				return amount
 			}
 		}
-		if bad := value.Or(s.Unknown); bad.Text != "" {
+		bad := value.Or(s.Unknown)
+		if bad.Text != "" {
 			unreadable(m, "a reservation", bad, notes)
 		} else if s.Replaces {
 			return 0
-		} else if m.image.Name != "" && m.image.Assumption == "" {
+		}
+		// A profile's figure is not sure to be the kubelet's, since a learnt one holds all that a node lacked.
+		if amount, ok := parse(profile[key]); ok {
+			usesProfile = true
+			return amount
+		}
+		if bad.Text == "" && m.image.Name != "" && m.image.Assumption == "" {
 			sure += fallback
 		}
 		return fallback
 	}
 	kubelet := m.group.Kubelet
 	take(b.overhead, b.overheadOf)
-	take(setting(kubelet.KubeReserved, b.name, b.quantity, b.kube), "kube-reserved")
-	take(setting(kubelet.SystemReserved, b.name, b.quantity, b.system), "system-reserved")
+	take(setting(kubelet.KubeReserved, m.profile.KubeReserved, b.name, b.quantity, b.kube), "kube-reserved")
+	take(setting(kubelet.SystemReserved, m.profile.SystemReserved, b.name, b.quantity, b.system), "system-reserved")
 	if b.signal != "" {
 		threshold := func(text string) (int64, bool) { return b.threshold(text, capacity) }
 		fallback, _ := threshold(b.defaultEviction)
-		take(setting(kubelet.EvictionHard, b.signal, threshold, fallback), "eviction")
+		take(setting(kubelet.EvictionHard, m.profile.EvictionHard, b.signal, threshold, fallback), "eviction")
+	}
+	if usesProfile {
+		source.Note += ", with " + m.profileSource().Note
 	}
 	return Amount{Known: true, Value: max(left, 0), Source: source, Overdrawn: sure > b.nominal}
 }
@@ -110,6 +122,12 @@ func (m measure) threshold(text string, capacity int64) (int64, bool) {
 		percent = 0
 	}
 	return int64(math.Ceil(float64(capacity) * percent / 100)), err == nil && percent >= 0 && percent < 100
+}
+
+// IsShare reports whether a text is a percentage that the kubelet takes for a threshold.
+func IsShare(text string) bool {
+	_, ok := memoryMeasure.threshold(text, 0)
+	return ok && strings.HasSuffix(text, "%")
 }
 
 // quantity rounds up to the unit.

@@ -10,7 +10,7 @@ import (
 )
 
 func cpu(m machine, notes *notes) Resource {
-	if m.group.Kubelet.Unread != "" || m.image.Windows {
+	if m.profile == noProfile && (m.group.Kubelet.Unread != "" || m.image.Windows) {
 		notes.assume("allocatable uses default reservations, since the kubelet's own are not known")
 	}
 	notes.assume(m.image.Assumption)

@@ -23,6 +23,9 @@ func labels(m machine, notes *notes) []Label {
 		source := Source{Note: "every OpenShift worker has it"}
 		all = append(all, Label{Key: clusterv1.NodeRoleLabelPrefix + "/worker", Source: source})
 	}
+	for key, value := range m.profile.Labels {
+		all = append(all, Label{Key: key, Value: value, Source: m.profileSource()})
+	}
 	for _, label := range m.group.Kubelet.LastLabels() {
 		all = append(all, checked(label.Key, label.Value, Source{Place: label.Place, Bootstrap: OnConfig}, notes))
 	}

@@ -10,8 +10,10 @@ import (
 
 // machine is all that a node follows from. The function for each quantity only reads it.
 type machine struct {
-	group     *declared.Group
-	image     *image.Family
+	group *declared.Group
+	image *image.Family
+	// profile is empty if the image has none.
+	profile   *image.Profile
 	types     []*catalog.InstanceType
 	placement Placement
 	catalog   *catalog.Catalog
@@ -71,4 +73,11 @@ func sourceOf(v declared.Value) Source {
 		return Source{Place: v.Place, Note: "EKS's default"}
 	}
 	return Source{Place: v.Place}
+}
+
+// noProfile stands for that of an image which has none.
+var noProfile = &image.Profile{}
+
+func (m machine) profileSource() Source {
+	return Source{Note: m.profile.Name + " in the config's images"}
 }

@@ -49,13 +49,13 @@ func allocatableMemory(m machine, t *catalog.InstanceType, notes *notes) Amount 
 		pods.Value = DefaultMaxPods
 		notes.assume("the image reserves memory for 110 pods, since its own figure is not known")
 	}
-	nominal := int64(t.MemoryMiB)
+	nominal, visible := int64(t.MemoryMiB), visibleMemory(m, t)
 	return leftForPods(m, budget{
 		measure:  memoryMeasure,
 		nominal:  nominal,
-		overhead: nominal - visibleMemory(m, t),
-		kube:     m.image.KubeReserved.Memory(pods.Value),
-		system:   m.image.SystemReserved.Memory(pods.Value),
+		overhead: nominal - visible,
+		kube:     m.image.KubeReserved.Memory(pods.Value, visible),
+		system:   m.image.SystemReserved.Memory(pods.Value, visible),
 	}, notes)
 }
 

@@ -4,6 +4,7 @@
 package node
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -50,6 +51,8 @@ type Node struct {
 	Assumptions []string
 	// Unfollowed says where a script or a secret may change the kubelet in ways that are not known.
 	Unfollowed []string
+
+	machine machine
 }
 
 // Resource is one of a node's resources.
@@ -144,8 +147,16 @@ func Predict(g *declared.Group, placement Placement, c *catalog.Catalog, options
 	if problems != nil {
 		return nil, problems
 	}
-	m := machine{group: g, image: g.Machine.Image.Family, types: types, placement: placement, catalog: c, options: options}
-	n := &Node{Types: types, Placement: placement}
+	chosen := g.Machine.Image
+	return predict(machine{
+		group: g, image: chosen.Family, profile: cmp.Or(chosen.Profile, noProfile),
+		types: types, placement: placement, catalog: c, options: options,
+	})
+}
+
+func predict(m machine) (*Node, []finding.Finding) {
+	g := m.group
+	n := &Node{Types: m.types, Placement: m.placement, machine: m}
 	all := notes{kubelet: &g.Kubelet}
 	noteInferred(m, &all)
 	n.Accelerator, n.Accelerators = accelerators(m, &all)

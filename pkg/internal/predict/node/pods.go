@@ -34,6 +34,8 @@ func podLimit(m machine, t *catalog.InstanceType, notes *notes) Amount {
 		if pods, ok := notes.count(podsName, k.MaxPods); ok {
 			return known(pods, Source{Place: k.MaxPods.Place, Bootstrap: OnConfig})
 		}
+	case m.profile.MaxPods > 0:
+		return known(int64(m.profile.MaxPods), m.profileSource())
 	case m.image.Windows:
 		notes.gap(podsName, "Windows images have a rule of their own")
 	case m.image.Pods == image.OpenShiftPods:

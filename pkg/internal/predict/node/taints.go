@@ -16,18 +16,20 @@ import (
 func taints(m machine, notes *notes) []Taint {
 	type identity struct{ key, effect string }
 	lasting := map[identity]Taint{}
-	add := func(taints []declared.Taint, dependence Dependence) {
-		for _, taint := range taints {
-			if lasts(m, taint, notes) {
-				lasting[identity{key: taint.Key, effect: taint.Effect}] = Taint{
-					Taint:  taint,
-					Source: Source{Place: taint.Place, Bootstrap: dependence},
-				}
-			}
+	add := func(taint declared.Taint, source Source) {
+		if lasts(m, taint, notes) {
+			lasting[identity{key: taint.Key, effect: taint.Effect}] = Taint{Taint: taint, Source: source}
 		}
 	}
-	add(m.group.Kubelet.Taints, OnConfig)
-	add(m.group.Taints, Independent)
+	for _, taint := range m.profile.Taints {
+		add(declared.TaintOf(taint), m.profileSource())
+	}
+	for _, taint := range m.group.Kubelet.Taints {
+		add(taint, Source{Place: taint.Place, Bootstrap: OnConfig})
+	}
+	for _, taint := range m.group.Taints {
+		add(taint, Source{Place: taint.Place})
+	}
 	return slices.SortedFunc(maps.Values(lasting), func(a, b Taint) int {
 		return cmp.Or(strings.Compare(a.Key, b.Key), strings.Compare(a.Effect, b.Effect))
 	})

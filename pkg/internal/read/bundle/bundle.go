@@ -3,6 +3,8 @@ package bundle
 
 import (
 	"cmp"
+	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
@@ -102,6 +104,15 @@ func (b *Bundle) OfKind(group, kind string) (resources []*manifest.Resource) {
 		}
 	}
 	return resources
+}
+
+// Beside lists the resources of one kind that are in a resource's own unit. Plain files must share its folder.
+func (b *Bundle) Beside(r *manifest.Resource, group, kind string) []*manifest.Resource {
+	own := b.own(r)
+	isApart := func(other *manifest.Resource) bool {
+		return own.roots == nil && filepath.Dir(other.File) != filepath.Dir(r.File)
+	}
+	return slices.DeleteFunc(slices.Clone(own.index[groupKind{group: group, kind: kind}].all()), isApart)
 }
 
 // Resolve gives the resource that a reference means, or else the reason.

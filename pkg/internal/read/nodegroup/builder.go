@@ -17,8 +17,7 @@ type builder struct {
 	*declared.Group
 	fields
 	resolve resolver
-	// defaultImage is the family of a custom image that nothing else names, or nil.
-	defaultImage *image.Family
+	images  image.Known
 	// folder is the kubelet's, where it is not the default.
 	folder string
 }
@@ -27,7 +26,7 @@ type builder struct {
 func (r *Reader) begin(kind string, object manifest.Field, path []string) *builder {
 	resource := object.Resource()
 	metadata := object.Get("metadata")
-	b := &builder{resolve: r.bundle.Resolve, defaultImage: r.defaultImage, Group: &declared.Group{
+	b := &builder{resolve: r.bundle.Resolve, images: r.images, Group: &declared.Group{
 		Kind: kind, Name: resource.Name, Place: object.Place(),
 		Target: manifest.Target{Resource: resource, Path: path}, Annotations: annotationsOf(metadata),
 	}}
@@ -91,7 +90,7 @@ func (b *builder) finish() *declared.Group {
 	if len(b.Types) > 0 && b.Types[0].Text == "" {
 		b.fail(new(finding.InstanceTypeMissing.At(b.Types[0].Place, "no instance type is named; set one")))
 	}
-	b.Machine.Image.Family = b.imageFamily()
+	b.chooseImage()
 	b.Findings = b.findings
 	return b.Group
 }

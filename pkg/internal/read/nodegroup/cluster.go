@@ -11,6 +11,8 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
 
+const rosaControlPlane = "ROSAControlPlane"
+
 // ClusterNamed gives the cluster that a clusterName field means.
 func (r *Reader) ClusterNamed(name manifest.Field) *declared.Cluster {
 	resource, problem := r.bundle.Resolve(bundle.Ref{Group: CoreGroup, Kind: "Cluster", Name: name.Text(), At: name})
@@ -69,7 +71,7 @@ func (r *Reader) readCluster(resource *manifest.Resource) *declared.Cluster {
 
 // versionOf is empty for ROSA, whose versions are OpenShift's.
 func (r *Reader) versionOf(controlPlane bundle.Ref) declared.Value {
-	if controlPlane.Kind == "" || controlPlane.Kind == "ROSAControlPlane" {
+	if controlPlane.Kind == "" || controlPlane.Kind == rosaControlPlane {
 		return declared.Value{}
 	}
 	found, _ := r.bundle.Resolve(controlPlane)
@@ -104,7 +106,7 @@ func readTopologyNetwork(c *declared.Cluster, t *topology.Topology) {
 
 func hasNetwork(group, kind string) bool {
 	return group == InfrastructureGroup && kind == "AWSCluster" ||
-		group == controlPlaneGroup && (kind == declared.EKSControlPlane || kind == "ROSAControlPlane")
+		group == controlPlaneGroup && (kind == declared.EKSControlPlane || kind == rosaControlPlane)
 }
 
 const prefixDelegation = "ENABLE_PREFIX_DELEGATION"
@@ -118,6 +120,9 @@ func readNetwork(kind string, spec manifest.Field) *declared.Network {
 	}
 	n.Bucket = presence(spec.Get("s3Bucket"), "set")
 	readSubnets(n, spec)
+	if kind == rosaControlPlane {
+		n.OpenShiftRelease = spec.Get("version").Text()
+	}
 	if !n.EKS {
 		return n
 	}

@@ -2,6 +2,7 @@ package nodegroup
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/ec2/image"
@@ -46,26 +47,26 @@ func (b *builder) underEKS(hasLookupType bool) bool {
 	return hasLookupType || b.Manager == declared.EKS || b.HasEKSBootstrap()
 }
 
-// imageFamily is the one place that tells which image a group boots.
-func (b *builder) imageFamily() *image.Family {
-	family := cmp.Or(b.namedFamily(), b.statedFamily(), b.inferredFamily())
-	if family.Windows && b.RunsOpenShift() {
-		return image.OpenShiftWindows
+// chooseImage is the one place that tells which image a group boots.
+func (b *builder) chooseImage() {
+	chosen := &b.Machine.Image
+	named := b.namedImage()
+	chosen.Profile = cmp.Or(b.images.Named(named), b.images.OfAMI(chosen.ID.Text))
+	family := cmp.Or(image.Named(named), image.FamilyOf(chosen.Profile), b.statedFamily())
+	if family == nil && chosen.Profile == nil {
+		chosen.Profile = b.images.Named(b.images.Default)
+		family = image.FamilyOf(chosen.Profile)
 	}
-	if b.HasEKSBootstrap() {
-		return family.WithEKSBootstrap()
-	}
-	return family
+	chosen.Family = b.SetUp(cmp.Or(family, image.Named(b.images.Default), b.inferredFamily()))
 }
 
-func (b *builder) namedFamily() *image.Family {
+func (b *builder) namedImage() string {
 	name := b.Annotation(declared.ImageAnnotation)
-	family := image.Named(name.Text)
-	if family == nil && name.Known() {
-		families := strings.Join(image.Names(), ", ")
-		b.report(finding.AnnotationInvalid.At(name.Place, "%q is no image family; write one of %s", name.Text, families))
+	if name.Known() && !slices.Contains(b.images.Names(), name.Text) {
+		const format = "%q is no image family, and no name in the config's images; write one of %s"
+		b.report(finding.AnnotationInvalid.At(name.Place, format, name.Text, strings.Join(b.images.Names(), ", ")))
 	}
-	return family
+	return name.Text
 }
 
 // statedFamily is nil where the manifests do not say.
@@ -84,7 +85,7 @@ func (b *builder) statedFamily() *image.Family {
 	case chosen.Origin == declared.ProviderImage && (b.Kubelet.Unread == "" || b.Cluster.ControlPlaneKind != ""):
 		return image.Ubuntu // CAPA's default
 	default:
-		return cmp.Or(image.MentionedIn(chosen.Named), b.defaultImage)
+		return image.MentionedIn(chosen.Named)
 	}
 }
 
@@ -92,6 +93,7 @@ func (b *builder) inferredFamily() *image.Family {
 	switch {
 	case b.Bootstrap.Text == image.AL2023.Bootstrap:
 		family := *image.AL2023
+		family.Inferred = true
 		family.Assumption = "the custom image is built on Amazon Linux 2023, since it runs nodeadm"
 		return &family
 	case b.Kubelet.Unread != "":

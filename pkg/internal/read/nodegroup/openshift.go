@@ -44,12 +44,14 @@ func (r *Reader) openShiftMachineSet(resource *manifest.Resource) Contents {
 		b.Machine.Image.Windows = os
 	}
 	b.readProviderConfig(provider)
+	r.readSizing(b, provider)
 	return b.contents()
 }
 
 func (b *builder) readProviderConfig(provider manifest.Field) {
 	b.setType(provider.Get("instanceType"))
 	m := &b.Machine
+	m.Image.ID = valueOf(provider.Get("ami", "id"))
 	placement := b.object(provider.Get("placement"))
 	m.Region = b.value(placement.Get("region"))
 	m.Tenancy = b.value(placement.Get("tenancy"))

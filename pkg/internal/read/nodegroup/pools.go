@@ -1,6 +1,7 @@
 package nodegroup
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/declared"
@@ -48,6 +49,10 @@ func (b *builder) readROSAPool(spec manifest.Field) {
 	b.setType(spec.Get("instanceType"))
 	b.Machine.RootVolumeGiB = b.value(spec.Get("volumeSize"))
 	b.Kubelet.ByService = true
+	b.Machine.Image.Sizing = declared.Sizing{Reason: sizedByROSA, Release: spec.Get("version").Text()}
+	if network := b.Cluster.Network; network != nil {
+		b.Machine.Image.Sizing.Release = cmp.Or(spec.Get("version").Text(), network.OpenShiftRelease)
+	}
 	b.readPoolNodes(spec)
 	b.placePool(spec, b.one(spec.Get("subnet")))
 	b.Scaling.PoolMin = valueOf(spec.Get("autoscaling", "minReplicas"))

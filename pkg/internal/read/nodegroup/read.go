@@ -25,18 +25,18 @@ const (
 
 // Reader reads the groups of one bundle. It is safe for concurrent use.
 type Reader struct {
-	bundle       *bundle.Bundle
-	topologies   *topology.Reader
-	defaultImage *image.Family
-	clusters     parallel.Memo[*manifest.Resource, *declared.Cluster]
+	bundle     *bundle.Bundle
+	topologies *topology.Reader
+	images     image.Known
+	clusters   parallel.Memo[*manifest.Resource, *declared.Cluster]
 	// The references that point at a group, rather than from it.
 	controlPlaneClusters func() map[*manifest.Resource]*manifest.Resource
 	machineAutoscalers   func() map[*manifest.Resource]*manifest.Resource
 }
 
-// NewReader makes a Reader. defaultImage may be nil.
-func NewReader(b *bundle.Bundle, defaultImage *image.Family) *Reader {
-	r := &Reader{bundle: b, topologies: &topology.Reader{Bundle: b}, defaultImage: defaultImage}
+// NewReader makes a Reader.
+func NewReader(b *bundle.Bundle, images image.Known) *Reader {
+	r := &Reader{bundle: b, topologies: &topology.Reader{Bundle: b}, images: images}
 	r.controlPlaneClusters = r.referrers(CoreGroup, "Cluster", "controlPlaneRef", controlPlaneGroup)
 	r.machineAutoscalers = r.referrers("autoscaling.openshift.io", "MachineAutoscaler", "scaleTargetRef", openShiftGroup)
 	return r

@@ -31,6 +31,8 @@ type Group struct {
 	// Image is the family whose figures were used, and MemoryModel what predicted the kernel's share.
 	Image       string `json:"image"`
 	MemoryModel string `json:"memoryModel"`
+	// Profile is the item of the config's images that applies.
+	Profile string `json:"profile,omitempty"`
 
 	Values       []Value    `json:"values"`
 	Labels       []Entry    `json:"labels"`
@@ -113,6 +115,9 @@ func Groups(f *fleet.Fleet) Explanation {
 		} else {
 			out.Image = cmp.Or(g.Declared.Machine.Image.Family.Name, "unknown")
 			out.describe(g.Node)
+			if profile := g.Declared.Machine.Image.Profile; profile != nil {
+				out.Profile = profile.Name
+			}
 		}
 		out.Assumptions = append(out.Assumptions, g.Unit.Assumptions...)
 		e.Groups = append(e.Groups, out)

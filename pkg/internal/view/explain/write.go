@@ -12,7 +12,7 @@ func (e Explanation) Write(page *text.Page) {
 	for _, g := range e.Groups {
 		page.Heading(g.heading)
 		if g.Image != "" {
-			page.Lines([]string{"Image: " + g.Image, "Memory that the kernel never sees: by " + g.MemoryModel})
+			page.Lines([]string{"Image: " + g.imageTitle(), "Memory that the kernel never sees: by " + g.MemoryModel})
 		}
 		var values [][]string
 		for _, v := range g.Values {
@@ -42,4 +42,11 @@ func entryRows(entries []Entry) (rows [][]string) {
 		rows = append(rows, []string{e.text, e.Source.text})
 	}
 	return rows
+}
+
+func (g Group) imageTitle() string {
+	if g.Profile == "" {
+		return g.Image
+	}
+	return g.Profile + " in the config's images (family " + g.Image + ")"
 }
