@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -35,17 +36,32 @@ func TestBothFormsGiveOneConfig(t *testing.T) {
 
 func TestABadValueIsNamed(t *testing.T) {
 	for spec, want := range map[string]string{
-		"resource: capacity":                               `did you mean "resources"?`,
-		"existing: kept":                                   `did you mean "keep"?`,
-		"memoryOverheadPercent: 100":                       "not from 0 to under 100",
-		"dialects: []":                                     "name at least one",
-		"defaultRegion: us-east1":                          `did you mean "us-east-1"?`,
-		"startupTaints: ['a:NoSchedule']":                  "give the key alone",
-		"severity: {template-mising: info}":                `did you mean "template-missing"?`,
-		"repositoryURLs: []":                               "name at least one URL",
-		"repositoryURLs: ['git@example.com:a', ../fleet]":  "item 2 is not a git URL",
-		"instanceTypes: [{name: a.large, vcpus: 2.5}]":     "a whole number",
-		"instanceTypes: [{name: m5.large, memoryMiB: -1}]": "negative",
+		"resource: capacity":                                               `did you mean "resources"?`,
+		"existing: kept":                                                   `did you mean "keep"?`,
+		"memoryOverheadPercent: 100":                                       "not from 0 to under 100",
+		"dialects: []":                                                     "name at least one",
+		"defaultRegion: us-east1":                                          `did you mean "us-east-1"?`,
+		"startupTaints: ['a:NoSchedule']":                                  "give the key alone",
+		"severity: {template-mising: info}":                                `did you mean "template-missing"?`,
+		"repositoryURLs: []":                                               "name at least one URL",
+		"repositoryURLs: ['git@example.com:a', ../fleet]":                  "item 2 is not a git URL",
+		"instanceTypes: [{name: a.large, vcpus: 2.5}]":                     "a whole number",
+		"instanceTypes: [{name: m5.large, memoryMiB: -1}]":                 "negative",
+		"images: [{family: ubuntu}]":                                       "cannot be an image's name",
+		"images: [{name: ubuntu}]":                                         "already the name of a family",
+		"images: [{name: a}, {name: a}]":                                   "(spec.images[1].name)",
+		"images: [{name: a, family: ubunto}]":                              `did you mean "ubuntu"?`,
+		"images: [{name: a, amiIds: []}]":                                  `did you mean "amiIDs"?`,
+		"images: [{name: a, amiIDs: [0123]}]":                              "must be a string",
+		"images: [{name: a, amiIDs: [AMI-1]}]":                             "is not an AMI's id",
+		"images: [{name: a, amiIDs: [ami-1]}, {name: b, amiIDs: [ami-1]}]": "the image a lists ami-1 too",
+		"images: [{name: a, maxPods: -1}]":                                 "negative",
+		"images: [{name: a, kubeReserved: {memory: 1GB}}]":                 "(spec.images[0].kubeReserved.memory)",
+		"images: [{name: a, systemReserved: {memory: 5%}}]":                "only an eviction threshold",
+		"images: [{name: a, evictionHard: {memory: 1Gi}}]":                 `unknown key "memory"`,
+		"images: [{name: a, labels: {a: 'b,c=d'}}]":                        "invalid value",
+		"images: [{name: a, taints: [{key: a}]}]":                          "needs the effect",
+		"images: [{name: hardened}], defaultImage: hardend":                `did you mean "hardened"?`,
 	} {
 		if _, err := decode(t, withSpec(spec)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", spec, err, want)
@@ -80,5 +96,12 @@ func TestADialectTurnsTheOtherOff(t *testing.T) {
 	settings, err := Load(Config{Dialects: []string{"openshift"}})
 	if err != nil || settings.Annotation.AutoscalerDialect || !settings.Annotation.OpenShiftDialect {
 		t.Errorf("got %+v, %v", settings, err)
+	}
+}
+
+func TestAProfilesAmountsMayBeBareNumbers(t *testing.T) {
+	c, err := decode(t, withSpec("images: [{name: a, kubeReserved: {cpu: 0.5, memory: 0}, evictionHard: {nodefs.available: 5%}}]"))
+	if got := fmt.Sprint(c.Images[0].KubeReserved, c.Images[0].EvictionHard, err); got != "map[cpu:0.5 memory:0] map[nodefs.available:5%] <nil>" {
+		t.Error(got)
 	}
 }

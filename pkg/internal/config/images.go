@@ -11,7 +11,6 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/predict/node"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/suggest"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/text"
 )
 
 // The keys that a kubelet takes.
@@ -22,8 +21,6 @@ var (
 		"containerfs.available", "containerfs.inodesFree", "pid.available", "allocatableMemory.available",
 	}
 )
-
-var amiID = text.LazyRegexp(`^ami-[0-9a-z]+$`)
 
 func (c *Config) knownImages() image.Known {
 	return image.Known{Profiles: c.Images, Default: c.DefaultImage}
@@ -48,7 +45,7 @@ func validateProfile(p image.Profile, earlier image.Known) *problem {
 		return problemAt("maxPods", "%d is negative", p.MaxPods)
 	}
 	for _, id := range p.AMIIDs {
-		if !amiID().MatchString(id) {
+		if !image.IsAMI(id) {
 			return problemAt("amiIDs", "%q is not an AMI's id, such as ami-0123456789abcdef0", id)
 		}
 		if other := earlier.OfAMI(id); other != nil {

@@ -1,6 +1,10 @@
 package image
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/capa-annotator/capa-annotator/pkg/internal/text"
+)
 
 // Profile is what a user knows of a custom image: its family, and what differs from that.
 type Profile struct {
@@ -66,3 +70,8 @@ func FamilyOf(p *Profile) *Family {
 	}
 	return Named(p.Family)
 }
+
+var amiID = text.LazyRegexp(`^ami-[0-9a-z]+$`)
+
+// IsAMI reports whether a text has the form of an image's id.
+func IsAMI(id string) bool { return amiID().MatchString(id) }

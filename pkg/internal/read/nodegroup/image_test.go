@@ -1,9 +1,12 @@
 package nodegroup_test
 
 import (
+	"cmp"
+	"fmt"
 	"testing"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/config"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/ec2/image"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/fleettest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/pipeline"
@@ -105,4 +108,28 @@ func TestOnlyWhatLinuxCannotHaveShowsWindows(t *testing.T) {
 		{"a drive", `preKubeadmCommands: ['echo C:\k']`, "HintsAtWindows"},
 	})
 	wantChanges(t, "", withBootstrap("KubeadmConfig"), []row{{"CAPA's own image is Linux", files("/a", "#ps1"), ""}})
+}
+
+func TestAProfileIsChosenByNameThenByIDThenAsTheDefault(t *testing.T) {
+	images := []image.Profile{
+		{Name: "listed", Family: "flatcar", AMIIDs: []string{"ami-1"}}, {Name: "named", Family: "talos"},
+		{Name: "fallback", Family: "ubuntu"}, {Name: "bare", AMIIDs: []string{"ami-2"}},
+	}
+	for _, c := range []struct{ machine, annotation, fallback, want string }{
+		{"ami: {id: ami-1}", "", "fallback", "listed flatcar"},
+		{"ami: {id: ami-1}", "named", "", "named talos"},
+		{"ami: {id: ami-1}", "al2023", "", "listed al2023"},
+		{"ami: {id: ami-2}", "", "fallback", "bare "},
+		{"ami: {id: ami-2}", "", "flatcar", "bare flatcar"},
+		{"ami: {id: ami-3}", "", "fallback", "fallback ubuntu"},
+		{"ami: {id: ami-3}", "flatcar", "fallback", " flatcar"},
+		{"imageLookupBaseOS: flatcar-stable", "", "fallback", " flatcar"},
+		{"", "", "fallback", " ubuntu"},
+	} {
+		g := fleettest.Group{Machine: m5 + c.machine, BootstrapKind: "KubeadmConfig", Annotations: "capa-annotator.io/image: '" + c.annotation + "'"}
+		result := fleettest.Run(t, g.String(), config.Config{Images: images, DefaultImage: c.fallback}, pipeline.Inspect)
+		chosen := result.Fleet.Groups[0].Declared.Machine.Image
+		got := cmp.Or(chosen.Profile, &image.Profile{}).Name + " " + chosen.Family.Name
+		fleettest.Expect(t, fmt.Sprint(c), got+fleettest.Problems(result.Findings), c.want)
+	}
 }

@@ -85,5 +85,6 @@ func TestAROSAPoolIsConfiguredByItsService(t *testing.T) {
 	wantFacts(t, g, `Kind=MachinePool; Name=w; Manager=ROSA; Version=v1.32.0; Types=m5.large;
 		Sources=MachinePool, ROSAMachinePool; Labels=k=v; Taints=t=u:NoSchedule; Kubelet.ByService;
 		Scaling.InAnnotations; Scaling.PoolMin=1; Scaling.PoolMax=4;
-		Machine.Known; Machine.RootVolumeGiB=300; Machine.Zones=a; Machine.Subnets=s1; Machine.Image.Family=rhcos`)
+		Machine.Known; Machine.RootVolumeGiB=300; Machine.Zones=a; Machine.Subnets=s1; Machine.Image.Family=rhcos;
+		Machine.Image.Sizing.Reason=ROSA runs the nodes`)
 }
