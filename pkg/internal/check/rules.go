@@ -150,6 +150,7 @@ var rules = []rule{
 		Kind:  kind("annotation-unfounded", finding.Warning, "The user's taint or label is on no node."),
 		group: unfounded,
 	},
+	{Kind: NodeDiffers, group: againstNodes},
 	{Kind: finding.EditRollsNodes, group: annotationsRollNodes},
 	{Kind: finding.AdmissionRejected, group: againstClass},
 	{Kind: finding.LaunchRefused, group: launch},

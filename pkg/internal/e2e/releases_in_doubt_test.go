@@ -75,7 +75,7 @@ func TestExplainSaysThatANodeIsInDoubt(t *testing.T) {
 	write(t, dir+"/k.yaml", "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: k}\n"+
 		"spec: {path: base, sourceRef: {kind: GitRepository, name: flux-system}, rewrites: [a]}\n")
 	write(t, dir+"/base/w.yaml", strings.ReplaceAll(read(t, inRepository("testdata", "workers.yaml")), "TYPE", "m5.large"))
-	if o := execute(t, dir, "", "capa-annotator", "explain", "."); !strings.Contains(o.stdout, "the node may be another") {
+	if o := execute(t, dir, "", "capa-annotator", "explain", "."); !strings.Contains(o.stdout, "the real node may differ") {
 		t.Errorf("%+v", o)
 	}
 }

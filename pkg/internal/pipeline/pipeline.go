@@ -5,6 +5,7 @@ package pipeline
 import (
 	"slices"
 
+	"github.com/capa-annotator/capa-annotator/pkg/internal/check"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/config"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/fleet"
@@ -41,6 +42,8 @@ type Job struct {
 	Repository *source.Repository
 	// Base is the fleet before the change, or nil. With it, a check also judges the edits.
 	Base *fleet.Fleet
+	// Dumped has Nodes and Machines that came apart from the units, as with the pods that fit is given.
+	Dumped []*manifest.Resource
 	// Write says that the caller will store the writes.
 	Write bool
 	// Notes are findings from reading the input.
@@ -60,16 +63,25 @@ type Result struct {
 // Run takes the files that stand outside every root, and then the roots.
 func (job Job) Run(sources ...*source.Unit) Result {
 	units := parallel.Map(sources, job.newUnit)
-	f := read.Fleet(readable(units))
+	f := read.Fleet(readable(units), job.Dumped...)
 	if job.Mode == Inspect {
 		verdicts := job.judgeAll(units, f, nil)
 		f.Coverage = job.coverage(verdicts)
 		return Result{Fleet: f, Findings: job.merge(verdicts, nil), Coverage: f.Coverage}
 	}
+	job.Notes = slices.Concat(job.Notes, job.notesOnNodes(f))
 	p := job.planFiles(sources, units)
 	verdicts := job.judgeAll(units, f, p.annotated())
 	p.finish(verdicts)
 	return Result{Writes: p.Writes, Findings: job.merge(verdicts, p.findings), Coverage: job.coverage(verdicts)}
+}
+
+// notesOnNodes names those that a check compares with nothing.
+func (job Job) notesOnNodes(f *fleet.Fleet) (notes []finding.Finding) {
+	for i := 0; job.Mode.checks() && i < len(f.Nodes); i++ {
+		notes = append(notes, check.Node(f.Nodes[i])...)
+	}
+	return notes
 }
 
 // merge gives all that a run has found, each thing once.

@@ -95,27 +95,19 @@ func TestANodeClassGivesItsARNsInAnyShape(t *testing.T) {
 }
 
 func TestANodeKeepsWhatItReports(t *testing.T) {
-	const rest = "spec: {taints: [{key: k, effect: NoSchedule}]}, status: {capacity: {cpu: '2'}, allocatable: {cpu: 1930m}, " +
-		"nodeInfo: {kubeletVersion: v1.33.2, operatingSystem: linux, osImage: Flatcar}}"
-	for annotations, owner := range map[string]string{
-		"cluster.x-k8s.io/owner-name: set, cluster.x-k8s.io/machine: m": "set",
-		"cluster.x-k8s.io/machine: m":                                   "m",
-		"machine.openshift.io/machine: ns/m":                            "m",
-		"":                                                              "",
-	} {
-		got := fleettest.Inspect(t, resource("v1", "Node", "name: n1, labels: {a: b}, annotations: {"+annotations+"}", rest)).Nodes[0]
-		want := fleet.Node{
-			Name: "n1", Owner: owner, Labels: map[string]string{"a": "b"}, Taints: got.Taints,
-			Capacity: map[string]string{"cpu": "2"}, Allocatable: map[string]string{"cpu": "1930m"},
-			KubeletVersion: "v1.33.2", OS: "linux", Image: "Flatcar",
-		}
-		if !reflect.DeepEqual(got, want) || len(got.Taints) != 1 || got.Taints[0].Key != "k" {
-			t.Errorf("got %+v", got)
-		}
+	const rest = "spec: {unschedulable: true, taints: [{key: k, effect: NoSchedule}]}, status: {capacity: {cpu: '2'}, allocatable: {cpu: 1930m}, " +
+		"conditions: [{type: Ready, status: Unknown}], nodeInfo: {kubeletVersion: v1.33.2, operatingSystem: linux, osImage: Flatcar}}"
+	got := fleettest.Inspect(t, resource("v1", "Node", "name: n1, labels: {a: b}", rest)).Nodes[0]
+	want := &fleet.Node{
+		Name: "n1", Place: got.Place, Unused: got.Unused, Labels: map[string]string{"a": "b"}, Taints: got.Taints,
+		Capacity: map[string]string{"cpu": "2"}, Allocatable: map[string]string{"cpu": "1930m"},
+		KubeletVersion: "v1.33.2", OS: "linux", Image: "Flatcar", NotReady: true, Cordoned: true,
+	}
+	if !reflect.DeepEqual(got, want) || len(got.Taints) != 1 || got.Taints[0].Key != "k" {
+		t.Errorf("got %+v", got)
 	}
 }
 
-// eksctl turns on both of Auto Mode's built-in pools unless nodePools is given, even empty.
 func TestAClusterConfigGivesItsCompute(t *testing.T) {
 	mode := func(enabled *bool, role string, pools ...string) fleet.Eksctl {
 		return fleet.Eksctl{AutoMode: &fleet.AutoMode{Enabled: enabled, NodeRole: role, NodePools: pools}}

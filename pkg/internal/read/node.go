@@ -1,10 +1,7 @@
 package read
 
 import (
-	"cmp"
-	"strings"
-
-	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"slices"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/fleet"
@@ -12,14 +9,12 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
 
-func readNode(r *manifest.Resource, cluster *finding.Resource) fleet.Node {
+func readNode(r *manifest.Resource, cluster *finding.Resource) *fleet.Node {
 	status := r.Get("status")
-	_, openShiftMachine, _ := strings.Cut(r.Annotation("machine.openshift.io/machine"), "/")
-	machine := cmp.Or(r.Annotation(clusterv1.MachineAnnotation), openShiftMachine)
-	n := fleet.Node{
+	n := &fleet.Node{
 		Name:           r.Name,
+		Place:          r.Root().Place(),
 		Cluster:        cluster,
-		Owner:          cmp.Or(r.Annotation(clusterv1.OwnerNameAnnotation), machine),
 		Labels:         r.Get("metadata", "labels").TextMap(),
 		Capacity:       status.Get("capacity").TextMap(),
 		Allocatable:    status.Get("allocatable").TextMap(),
@@ -27,6 +22,11 @@ func readNode(r *manifest.Resource, cluster *finding.Resource) fleet.Node {
 		OS:             status.Get("nodeInfo", "operatingSystem").Text(),
 		Image:          status.Get("nodeInfo", "osImage").Text(),
 	}
+	n.Cordoned, _ = r.Get("spec", "unschedulable").Bool()
+	n.NotReady = slices.ContainsFunc(status.Get("conditions").Items(), func(condition manifest.Field) bool {
+		isTrue, _ := condition.Get("status").Bool()
+		return condition.Get("type").Text() == "Ready" && !isTrue
+	})
 	for _, item := range r.Get("spec", "taints").Items() {
 		n.Taints = append(n.Taints, nodegroup.TaintAt(item))
 	}

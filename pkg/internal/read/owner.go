@@ -75,11 +75,11 @@ func nearest(r *manifest.Resource, candidates []*fleet.Cluster) *fleet.Cluster {
 	return only(candidates)
 }
 
-func only(clusters []*fleet.Cluster) *fleet.Cluster {
-	if len(clusters) != 1 {
+func only[T any](items []*T) *T {
+	if len(items) != 1 {
 		return nil
 	}
-	return clusters[0]
+	return items[0]
 }
 
 func discoveryTag(r *manifest.Resource) string {

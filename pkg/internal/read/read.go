@@ -15,8 +15,8 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
 
-// Fleet gives the fleet that some units deploy.
-func Fleet(deployed []*Unit) *fleet.Fleet {
+// Fleet gives the fleet that some units deploy. dumped has more resources of running clusters, which are in no unit.
+func Fleet(deployed []*Unit, dumped ...*manifest.Resource) *fleet.Fleet {
 	r := newReader(bundle.New(bundled(deployed), nil), deployed)
 	r.addGroups()
 	r.hasGroups = map[*finding.Resource]bool{}
@@ -29,6 +29,13 @@ func Fleet(deployed []*Unit) *fleet.Fleet {
 	for _, item := range r.items {
 		r.addOther(item)
 		r.addObject(item)
+	}
+	for _, resource := range dumped {
+		r.addDumped(resource, r.allOwners.of(resource))
+	}
+	r.dump.join(r.Fleet)
+	for _, g := range r.Groups {
+		addOwnSetbacks(g)
 	}
 	return r.Fleet
 }
@@ -48,6 +55,7 @@ type reader struct {
 	allOwners *owners
 	// hasGroups has the clusters that a counted group belongs to.
 	hasGroups map[*finding.Resource]bool
+	dump      dump
 }
 
 // item is a resource, with what it is read under.
@@ -157,13 +165,24 @@ func (r *reader) addOther(it item) {
 		cluster := it.groups.ClusterNamed(it.Get("spec", "clusterName"))
 		profile := readFargateProfile(it.Resource)
 		r.Compute = append(r.Compute, fleet.Compute{Resource: resource, Unit: unit, Cluster: cluster.Resource, Fargate: &profile})
-	case it.Is("", "Node"):
+	case IsDumped(it.Resource):
 		if cluster, covered := r.clusterOf(it); covered {
-			r.Nodes = append(r.Nodes, readNode(it.Resource, cluster.Resource))
+			r.addDumped(it.Resource, &cluster)
 		}
 	default:
 		r.addCompute(it)
 	}
+}
+
+// addDumped takes a nil cluster if the input cannot tell.
+func (r *reader) addDumped(resource *manifest.Resource, cluster *fleet.Cluster) {
+	if isPart(resource) {
+		r.dump.parts = append(r.dump.parts, resource)
+		return
+	}
+	n := readNode(resource, cmp.Or(cluster, &fleet.Cluster{}).Resource)
+	r.Nodes = append(r.Nodes, n)
+	r.dump.nodes = append(r.dump.nodes, dumpedNode{Node: n, resource: resource})
 }
 
 func (r *reader) addCompute(it item) {

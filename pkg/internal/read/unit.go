@@ -52,7 +52,7 @@ func NewUnit(u *source.Unit, resources []*manifest.Resource, options Options) *U
 
 func assumptionsOf(u *source.Unit) []string {
 	if doubt := u.Doubt(); doubt != nil {
-		return append(slices.Clip(u.Assumptions), "the node may be another, since "+doubt.Reason)
+		return append(slices.Clip(u.Assumptions), "the real node may differ, since "+doubt.Reason)
 	}
 	return u.Assumptions
 }

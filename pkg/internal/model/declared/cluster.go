@@ -24,6 +24,8 @@ type Cluster struct {
 	// Version is the control plane's version of Kubernetes, and HasTopology says that a class manages it.
 	Version     Value
 	HasTopology bool
+	// Paused says that Cluster API leaves the cluster alone, and so makes no Machine.
+	Paused bool
 
 	// Problem says why Resource or Network, though in the input, cannot be used.
 	Problem  *finding.Finding

@@ -79,6 +79,8 @@ type Group struct {
 	Version Value
 	// EKSGroup has the settings of a group that EKS manages.
 	EKSGroup EKSGroup
+	// ROSAPool is the group's name in ROSA.
+	ROSAPool string
 	// Bootstrap is the bootstrap config's kind, without the word Template.
 	Bootstrap Value
 	// Sources are the resources that must be admitted for the group to start.

@@ -38,6 +38,11 @@ func (t Taint) String() string {
 	return t.Key + "=" + t.Value + ":" + t.Effect
 }
 
+// Equals compares two taints, whatever their places.
+func (t Taint) Equals(other Taint) bool {
+	return t.Key == other.Key && t.Value == other.Value && t.Effect == other.Effect
+}
+
 // ParseTaint reads `key=value:Effect` or `key:Effect`, and checks nothing.
 func ParseTaint(entry Value) Taint {
 	taint := Taint{Place: entry.Place}

@@ -17,7 +17,7 @@ type Fleet struct {
 	// Repeats are groups that another unit really deploys. They are checked and patched, and not counted.
 	Repeats []*Group
 	Compute []Compute
-	Nodes   []Node
+	Nodes   []*Node
 	// Objects are what an edit would update.
 	Objects []*Object
 
@@ -59,6 +59,10 @@ type Group struct {
 	Change    annotation.Change
 	// AnnotatedInBuild says that its root runs the function, which makes the change before it is deployed.
 	AnnotatedInBuild bool
+
+	// Nodes and Setbacks are what a dump in the input shows of it.
+	Nodes    []*Node
+	Setbacks []Setback
 }
 
 // Key is the group's.

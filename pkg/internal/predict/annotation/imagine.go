@@ -60,15 +60,7 @@ var BetaLabels = map[string]string{
 
 // IgnoresTaint reports whether the autoscaler drops a taint from every node that it imagines.
 func IgnoresTaint(key string) bool {
-	return node.StrippedByAutoscaler(key) || slices.Contains(passingTaints, key)
-}
-
-// passingTaints are those that it takes for a passing state of one node.
-var passingTaints = []string{
-	corev1.TaintNodeNotReady, corev1.TaintNodeUnreachable, corev1.TaintNodeUnschedulable, corev1.TaintNodeMemoryPressure,
-	corev1.TaintNodeDiskPressure, corev1.TaintNodeNetworkUnavailable, corev1.TaintNodePIDPressure,
-	"node.cloudprovider.kubernetes.io/shutdown", "cloud.google.com/impending-node-termination", "NodeWithImpairedVolumes",
-	"ToBeDeletedByClusterAutoscaler", "DeletionCandidateOfClusterAutoscaler",
+	return node.StrippedByAutoscaler(key) || slices.Contains(node.StateTaints, key)
 }
 
 // TaintsReadFromSpec gives the taints that a group's provider learns without us, start-up taints included.

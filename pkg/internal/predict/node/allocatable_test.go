@@ -144,7 +144,7 @@ func TestMemoryHasABandThatHoldsMeasuredNodes(t *testing.T) {
 	}
 	line := memoryOf()
 	least, most := line.Visible, line.Visible+line.MayExceed
-	if least > 7633 || least < 7600 || most < 7820 || most > 7850 || line.MayLack != 0 || line.Model != "the measured line of m5" {
+	if least > 7633 || least < 7600 || most < 7820 || most > 7850 || line.MayLack != 0 || line.Model != "measurements of the family m5" {
 		t.Fatalf("got %+v", line)
 	}
 	if line.Allocatable.Value != least-574-100 {

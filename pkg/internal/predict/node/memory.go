@@ -27,7 +27,7 @@ func memory(m machine, notes *notes) Resource {
 		r.Model = "a cautious fallback, since nobody has measured the family of " + t.Name
 		r.MayLack = nominal / 100
 	default:
-		r.Model = "the measured line of " + line.Name
+		r.Model = "measurements of the family " + line.Name
 	}
 	return r
 }

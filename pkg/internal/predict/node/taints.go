@@ -55,15 +55,22 @@ func lasts(m machine, taint declared.Taint, notes *notes) bool {
 // IsStartupTaint knows those that would block every pod on an imaginary node, and none on a real one.
 func IsStartupTaint(key string) bool {
 	domain, name, _ := strings.Cut(key, "/")
-	return key == clusterv1.NodeUninitializedTaint.Key || StrippedByAutoscaler(key) ||
+	return IsUninitializedTaint(key) || StrippedByAutoscaler(key) ||
 		name == "agent-not-ready" && (InDomain(domain, "cilium.io") || strings.Contains("."+domain, ".csi."))
+}
+
+const cloudUninitialized = "node.cloudprovider.kubernetes.io/uninitialized"
+
+// IsUninitializedTaint knows those that a node has until Cluster API and the cloud provider have labelled it.
+func IsUninitializedTaint(key string) bool {
+	return key == clusterv1.NodeUninitializedTaint.Key || key == cloudUninitialized
 }
 
 // StrippedByAutoscaler reports whether the autoscaler drops a taint from its imaginary node itself.
 func StrippedByAutoscaler(key string) bool {
 	domain, _, _ := strings.Cut(key, "/")
 	prefix, isOwn := strings.CutSuffix(domain, "-taint.cluster-autoscaler.kubernetes.io")
-	return key == "node.cloudprovider.kubernetes.io/uninitialized" ||
+	return key == cloudUninitialized ||
 		isOwn && (prefix == "startup" || prefix == "status" || prefix == "ignore")
 }
 
@@ -74,4 +81,9 @@ func TaintFault(taint declared.Taint) string {
 		return LabelFault(taint.Key, taint.Value)
 	}
 	return "needs the effect NoSchedule, PreferNoSchedule or NoExecute"
+}
+
+// HasTaint reports whether the node has a taint with that key, value and effect.
+func (n *Node) HasTaint(taint declared.Taint) bool {
+	return slices.ContainsFunc(n.Taints, func(t Taint) bool { return t.Equals(taint) })
 }

@@ -38,6 +38,7 @@ func (r *Reader) Cluster(resource *manifest.Resource) *declared.Cluster {
 func (r *Reader) readCluster(resource *manifest.Resource) *declared.Cluster {
 	c := &declared.Cluster{Name: resource.Name, Namespace: resource.Namespace, Resource: &resource.Resource}
 	c.Sources = []*manifest.Resource{resource}
+	c.Paused, _ = resource.Get("spec", "paused").Bool()
 	c.ControlPlaneKind = resource.Get("spec", "controlPlaneRef", "kind").Text()
 	controlPlane := bundle.RefAt(resource.Get("spec", "controlPlaneRef"), controlPlaneGroup)
 	c.Version = r.versionOf(controlPlane)

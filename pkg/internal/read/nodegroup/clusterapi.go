@@ -40,7 +40,7 @@ func (r *Reader) clusterAPIGroup(resource *manifest.Resource) Contents {
 	b.TemplateAnnotations = annotationsOf(template.Get("metadata"))
 	b.Labels = b.labels(template.Get("metadata", "labels"), true)
 	b.readMachineSpec(machine.Get("failureDomain"), spec.Get("failureDomains"), machine.Get("taints"))
-	bootstrap := bundle.RefAt(machine.Get("bootstrap", "configRef"), bootstrapGroup)
+	bootstrap := bundle.RefAt(machine.Get("bootstrap", "configRef"), BootstrapGroup)
 	b.readMachines(infrastructure, bootstrap)
 	b.checkInfrastructureKind(infrastructure)
 	b.checkBootstrapKind(bootstrap, machine.Get("bootstrap", "dataSecretName"))

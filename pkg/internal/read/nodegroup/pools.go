@@ -49,6 +49,7 @@ func (b *builder) readROSAPool(spec manifest.Field) {
 	b.setType(spec.Get("instanceType"))
 	b.Machine.RootVolumeGiB = b.value(spec.Get("volumeSize"))
 	b.Kubelet.ByService = true
+	b.ROSAPool = spec.Get("nodePoolName").Text()
 	b.Machine.Image.Sizing = declared.Sizing{Reason: sizedByROSA, Release: spec.Get("version").Text()}
 	if network := b.Cluster.Network; network != nil {
 		b.Machine.Image.Sizing.Release = cmp.Or(spec.Get("version").Text(), network.OpenShiftRelease)

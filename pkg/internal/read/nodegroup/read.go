@@ -19,8 +19,8 @@ const (
 	CoreGroup           = "cluster.x-k8s.io"
 	InfrastructureGroup = "infrastructure.cluster.x-k8s.io"
 	controlPlaneGroup   = "controlplane.cluster.x-k8s.io"
-	bootstrapGroup      = "bootstrap.cluster.x-k8s.io"
-	openShiftGroup      = "machine.openshift.io"
+	BootstrapGroup      = "bootstrap.cluster.x-k8s.io"
+	OpenShiftGroup      = "machine.openshift.io"
 )
 
 // Reader reads the groups of one bundle. It is safe for concurrent use.
@@ -38,7 +38,7 @@ type Reader struct {
 func NewReader(b *bundle.Bundle, images image.Known) *Reader {
 	r := &Reader{bundle: b, topologies: &topology.Reader{Bundle: b}, images: images}
 	r.controlPlaneClusters = r.referrers(CoreGroup, "Cluster", "controlPlaneRef", controlPlaneGroup)
-	r.machineAutoscalers = r.referrers("autoscaling.openshift.io", "MachineAutoscaler", "scaleTargetRef", openShiftGroup)
+	r.machineAutoscalers = r.referrers("autoscaling.openshift.io", "MachineAutoscaler", "scaleTargetRef", OpenShiftGroup)
 	return r
 }
 
@@ -81,7 +81,7 @@ func (r *Reader) Read(resource *manifest.Resource) Contents {
 		return r.machineSet(resource)
 	case resource.Is(CoreGroup, "Cluster"):
 		return r.topologyGroups(resource)
-	case resource.Is(openShiftGroup, "MachineSet"):
+	case resource.Is(OpenShiftGroup, "MachineSet"):
 		return r.openShiftMachineSet(resource)
 	case hasNetwork(resource.Group, resource.Kind):
 		return Contents{Network: readNetwork(resource.Kind, resource.Get("spec"))}

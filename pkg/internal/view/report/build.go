@@ -18,7 +18,7 @@ type inventory struct {
 	controllerNamespace string
 	// classTraits come from Karpenter's node classes.
 	classTraits []traits
-	nodes       []fleet.Node
+	nodes       []*fleet.Node
 }
 
 // Build reports on a fleet whose nodes are predicted.

@@ -14,11 +14,9 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
 
-// source is what matches a group to its Node objects.
+// source is what a group's row was made from.
 type source struct {
-	node *node.Node
-	// names are those that its nodes may know it by.
-	names  []string
+	node   *node.Node
 	group  *declared.Group
 	region string
 }
@@ -28,12 +26,6 @@ func (inv *inventory) addGroup(g *fleet.Group) {
 	out.Autoscaled = isAutoscaled(g.Declared)
 	verdict, reason := scalesFromZero(g, out.Min)
 	inv.setScaling(out, verdict, reason)
-	if g.Declared.Worker {
-		out.source.names = append(out.source.names, g.Declared.Cluster.Name+"-"+g.Declared.Name)
-	}
-	if generated := g.Declared.Generated; generated != nil {
-		out.source.names = append(out.source.names, generated.Name, generated.EKSGroup.Name)
-	}
 	switch g.Declared.Manager {
 	case declared.ROSA:
 		inv.unconfirm("strategy", "ROSA runs the nodes of "+g.Declared.Name+", which is none of the methods")
@@ -68,7 +60,6 @@ func (inv *inventory) describe(g *fleet.Group) *NodeGroup {
 		Zone:      known(g.Placement.Zone().Text),
 		source: source{
 			node:   g.Node,
-			names:  []string{g.Declared.Name},
 			group:  g.Declared,
 			region: statedRegion(g.Placement),
 		},

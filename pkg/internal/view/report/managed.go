@@ -18,9 +18,6 @@ func (inv *inventory) addCAPAManagedGroup(g *declared.Group, group *NodeGroup) {
 		out.Max = number(s.PoolMax.Int())
 	}
 	inv.ManagedNodeGroups = append(inv.ManagedNodeGroups, out)
-	if g.Machine.Known {
-		group.source.names = append(group.source.names, out.Name, g.EKSGroup.DefaultName)
-	}
 }
 
 // managedGroup fills in what CAPA's and eksctl's groups have alike.

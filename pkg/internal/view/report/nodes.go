@@ -39,9 +39,9 @@ func (inv *inventory) addNodes() {
 	}
 }
 
-func (inv *inventory) readNode(r fleet.Node) Node {
+func (inv *inventory) readNode(r *fleet.Node) Node {
 	label := func(key string) string { return r.Labels[key] }
-	instanceType := cmp.Or(label(corev1.LabelInstanceTypeStable), label(corev1.LabelInstanceType))
+	instanceType := r.InstanceType()
 	capacityType := strings.ToLower(cmp.Or(label("karpenter.sh/capacity-type"), label(declared.EKSCapacityTypeLabel)))
 	nodePool := label("karpenter.sh/nodepool")
 	eksGroup := label(declared.EKSNodeGroupLabel)
@@ -70,62 +70,40 @@ func (inv *inventory) readNode(r fleet.Node) Node {
 	if n.Image != nil {
 		n.traits.setImage(*n.Image)
 	}
-	if group := inv.groupOf(r.Owner, pool); group != nil && (n.Method == managed || n.Method == selfManaged) {
-		n.Pool = cmp.Or(n.Pool, &group.Name)
-		if group.source.node != nil {
+	if group := r.Group; group != nil {
+		n.Pool = cmp.Or(n.Pool, &group.Declared.Name)
+		if group.Node != nil {
 			n.Comparison = compare(group, r)
 		}
 	}
 	return n
 }
 
-// groupOf goes by the pool's label, else by the name of the node's owner or
-// machine, which is its group's with a generated suffix for each level between.
-func (inv *inventory) groupOf(owner, pool string) *NodeGroup {
-	names := appendNew(nil, pool)
-	for owner != "" {
-		names = append(names, owner)
-		i := strings.LastIndexByte(owner, '-')
-		if suffix := len(owner) - i - 1; i < 0 || suffix != 5 && suffix != 9 && suffix != 10 {
-			break
-		}
-		owner = owner[:i]
-	}
-	for _, name := range names {
-		isAnother := func(g *NodeGroup) bool { return !slices.Contains(g.source.names, name) }
-		matches := slices.DeleteFunc(slices.Clone(inv.NodeGroups), isAnother)
-		if len(matches) == 1 {
-			return matches[0]
-		}
-	}
-	return nil
-}
-
-func compare(group *NodeGroup, actual fleet.Node) *Comparison {
-	n := group.source.node
-	c := &Comparison{Group: group.Name}
-	add := func(name string, capacity, allocatable node.Amount, divisor int64, format func(int64) string) {
+func compare(group *fleet.Group, actual *fleet.Node) *Comparison {
+	n := group.Node
+	c := &Comparison{Group: group.Declared.Name}
+	add := func(name string, capacity, allocatable node.Amount, format func(int64) string) {
 		pair := func(predicted node.Amount, list map[string]string) Pair {
 			p := Pair{Name: name}
 			if predicted.Known {
 				p.Predicted = new(format(predicted.Value))
 			}
-			if q, ok := node.ParseQuantity(list[name]); ok {
-				p.Actual = new(format(q.MilliValue() / divisor))
+			if amount, ok := node.Reported(list, name); ok {
+				p.Actual = new(format(amount))
 			}
 			return p
 		}
 		c.Capacity = append(c.Capacity, pair(capacity, actual.Capacity))
 		c.Allocatable = append(c.Allocatable, pair(allocatable, actual.Allocatable))
 	}
-	// A kubelet reports the capacity that it can see, not the nominal one.
-	visible := func(r node.Resource) node.Amount { return node.Amount{Known: r.Capacity.Known, Value: r.Visible} }
-	add("cpu", visible(n.CPU), n.CPU.Allocatable, 1, node.Millicores)
-	add("memory", visible(n.Memory), n.Memory.Allocatable, 1000<<20, node.Mebibytes)
-	add("ephemeral-storage", visible(n.Disk), n.Disk.Allocatable, 1000<<20, node.Mebibytes)
-	add("pods", n.MaxPods, n.MaxPods, 1000, node.Whole)
+	for _, figure := range node.Figures {
+		r := figure.Of(n)
+		// A kubelet reports the capacity that it can see, not the nominal one.
+		add(figure.Name, node.Amount{Known: r.Capacity.Known, Value: r.Visible}, r.Allocatable, figure.Format)
+	}
+	add("pods", n.MaxPods, n.MaxPods, node.Whole)
 	if n.Accelerator != "" {
-		add(n.Accelerator, n.Accelerators, n.Accelerators, 1000, node.Whole)
+		add(n.Accelerator, n.Accelerators, n.Accelerators, node.Whole)
 	}
 	for _, label := range n.Labels {
 		pair := Pair{Name: label.Key, Predicted: &label.Value}

@@ -1,0 +1,211 @@
+package read
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+
+	"github.com/capa-annotator/capa-annotator/pkg/internal/model/declared"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/model/fleet"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/read/topology"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
+)
+
+const (
+	rosaPoolLabel     = "hypershift.openshift.io/nodePool"
+	openShiftSetLabel = "machine.openshift.io/cluster-api-machineset"
+	// A generated name is cut to this length before its random end, which has five characters.
+	longestStem, randomEnd = 58, 5
+)
+
+// groupIndex has the groups under each name that a Node or a Machine may know them by.
+type groupIndex map[alias][]*fleet.Group
+
+type alias struct {
+	kind aliasKind
+	name string
+}
+
+type aliasKind int
+
+const (
+	ownName aliasKind = iota
+	// workerName is a worker's in its topology.
+	workerName
+	// stem is the start of the names that are generated for the group's own objects, or for a worker's group.
+	stem
+	// serviceName is the group's in EKS, ROSA or eksctl.
+	serviceName
+)
+
+func indexGroups(f *fleet.Fleet) groupIndex {
+	index := groupIndex{}
+	groups := slices.Clone(f.Groups)
+	for _, c := range f.Clusters {
+		if c.Eksctl != nil {
+			groups = append(groups, c.Eksctl.Groups...)
+		}
+	}
+	for _, g := range groups {
+		for _, a := range aliasesOf(g.Declared) {
+			if a.name != "" && !slices.Contains(index[a], g) {
+				index[a] = append(index[a], g)
+			}
+		}
+	}
+	return index
+}
+
+func aliasesOf(d *declared.Group) []alias {
+	running := d.Running()
+	aliases := []alias{
+		{ownName, running.Name},
+		{workerName, d.GeneratedFor},
+		{serviceName, cmp.Or(running.EKSGroup.Name, running.EKSGroup.DefaultName, running.ROSAPool, running.Name)},
+	}
+	if !d.Worker {
+		return append(aliases, alias{stem, cut(d.Name + "-")})
+	}
+	aliases = append(aliases, alias{workerName, d.Name}, alias{stem, cut(d.Cluster.Name + "-" + d.Name + "-")})
+	if d.Generated != nil {
+		aliases = append(aliases, alias{stem, cut(running.Name + "-")})
+	}
+	return aliases
+}
+
+func cut(stem string) string { return stem[:min(len(stem), longestStem)] }
+
+// clue is a name that something gives for its group.
+type clue struct {
+	alias
+	// kinds are those that the group may have, and is nil for any.
+	kinds []string
+	// workersOnly says that it lies too far from the name of any other group.
+	workersOnly bool
+}
+
+// whereabouts is what is known of the cluster that something is in.
+type whereabouts struct {
+	name, namespace string
+	// nearest is the cluster that the input suggests.
+	nearest *finding.Resource
+}
+
+// ofNode gives a Node's group, or else why it has none.
+func (index groupIndex) ofNode(n dumpedNode, l lineage) (*fleet.Group, string) {
+	if n.Labels["karpenter.sh/nodepool"] != "" || slices.Contains([]string{"auto", "fargate"}, n.Labels["eks.amazonaws.com/compute-type"]) {
+		return nil, "Karpenter, Auto Mode or Fargate runs it"
+	}
+	if part := cmp.Or(l.machine, l.set); part != nil {
+		if g := index.ofPart(part); g != nil {
+			return g, ""
+		}
+	}
+	where := whereabouts{name: statedCluster(n.resource), namespace: n.resource.Annotation(clusterv1.ClusterNamespaceAnnotation), nearest: n.Cluster}
+	clues := cluesOfNode(n)
+	if pool := n.Labels[rosaPoolLabel]; pool != "" { // its annotations tell of HyperShift's own Cluster API
+		where, clues = whereabouts{nearest: n.Cluster}, cluesOfROSAPool(pool)
+	}
+	switch found := index.find(clues, where); len(found) {
+	case 0:
+		return nil, "no node group in the input is known to be its own"
+	case 1:
+		return found[0], ""
+	}
+	return nil, "several node groups could be its own; give it with one cluster's folder"
+}
+
+func (index groupIndex) ofPart(part *manifest.Resource) *fleet.Group {
+	labels := part.Get("metadata", "labels")
+	var clues []clue
+	for _, label := range topology.NameLabels {
+		clues = append(clues, clue{alias: alias{workerName, labels.Get(label).Text()}})
+	}
+	named := func(kind, label string) clue {
+		return clue{alias: alias{ownName, ownerOf(part, kind, label)}, kinds: []string{kind}}
+	}
+	clues = append(clues,
+		named("MachineDeployment", clusterv1.MachineDeploymentNameLabel), named("MachinePool", clusterv1.MachinePoolNameLabel),
+		named("MachineSet", clusterv1.MachineSetNameLabel), named("MachineSet", openShiftSetLabel),
+	)
+	if part.Kind == "MachineSet" {
+		clues = append(clues, clue{alias: alias{ownName, part.Name}, kinds: []string{part.Kind}})
+	}
+	cluster := cmp.Or(statedCluster(part), part.Get("spec", "clusterName").Text())
+	return only(index.find(clues, whereabouts{name: cluster, namespace: part.Namespace}))
+}
+
+// cluesOfNode goes by the pool's label, and then by the name of the Node's owner, or else of its Machine.
+func cluesOfNode(n dumpedNode) []clue {
+	pool := cmp.Or(n.Labels[declared.EKSNodeGroupLabel], n.Labels["alpha.eksctl.io/nodegroup-name"])
+	clues := []clue{{alias: alias{serviceName, pool}}}
+	owner := n.resource.Annotation(clusterv1.OwnerNameAnnotation)
+	_, openShiftMachine, _ := strings.Cut(n.resource.Annotation("machine.openshift.io/machine"), "/")
+	switch kind := n.resource.Annotation(clusterv1.OwnerKindAnnotation); {
+	case kind == "MachinePool":
+		return slices.Concat(clues, []clue{{alias: alias{ownName, owner}, kinds: []string{kind}}}, stemsOf(owner, 0, kind))
+	case kind == "MachineSet":
+		return slices.Concat(clues, []clue{{alias: alias{ownName, owner}, kinds: []string{kind}}}, stemsOf(owner, 1, "MachineDeployment"))
+	case kind != "": // a control plane
+		return nil
+	case openShiftMachine != "":
+		return append(clues, stemsOf(openShiftMachine, 1, "MachineSet")...)
+	}
+	name := cmp.Or(owner, n.resource.Annotation(clusterv1.MachineAnnotation))
+	return slices.Concat(clues, []clue{{alias: alias{ownName, name}}}, stemsOf(name, 2))
+}
+
+// stemsOf takes a generated end off a name for each level up to the group, and one more for a worker.
+func stemsOf(name string, levels int, kinds ...string) (clues []clue) {
+	for level := range levels + 1 {
+		start := name[:strings.LastIndexByte(name, '-')+1]
+		// Older releases of Cluster API ended a MachineSet's name in a hash of nine or ten.
+		if end := len(name) - len(start); len(name) == longestStem+randomEnd {
+			start = name[:longestStem]
+		} else if start == "" || end != randomEnd && end != 9 && end != 10 {
+			break
+		}
+		clues = append(clues, clue{alias: alias{stem, start}, kinds: kinds, workersOnly: level == levels})
+		name = strings.TrimSuffix(start, "-")
+	}
+	return clues
+}
+
+// cluesOfROSAPool tries each end of the label, which starts with a prefix that git need not show.
+func cluesOfROSAPool(label string) (clues []clue) {
+	for more := true; more; _, label, more = strings.Cut(label, "-") {
+		clues = append(clues, clue{alias: alias{serviceName, label}, kinds: []string{"MachinePool"}})
+	}
+	return clues
+}
+
+// find gives the groups of the first clue that leads to any.
+func (index groupIndex) find(clues []clue, where whereabouts) []*fleet.Group {
+	for _, c := range clues {
+		found := slices.DeleteFunc(slices.Clone(index[c.alias]), func(g *fleet.Group) bool {
+			d := g.Declared
+			return c.kinds != nil && !slices.Contains(c.kinds, d.Kind) || c.workersOnly && !d.Worker || !where.mayHold(d)
+		})
+		isFar := func(g *fleet.Group) bool { return where.nearest == nil || g.Declared.Cluster.Resource != where.nearest }
+		if near := slices.DeleteFunc(slices.Clone(found), isFar); len(near) > 0 {
+			return near
+		}
+		if len(found) > 0 {
+			return found
+		}
+	}
+	return nil
+}
+
+func (w whereabouts) mayHold(d *declared.Group) bool {
+	if conflict(w.namespace, d.Namespace()) {
+		return false
+	}
+	if w.name == "" {
+		return w.nearest == nil || d.Cluster.Resource == nil || d.Cluster.Resource == w.nearest
+	}
+	return !conflict(w.name, d.Cluster.Name) || w.nearest != nil && d.Cluster.Resource == w.nearest
+}
