@@ -26,7 +26,7 @@ func (g *given) readDelay(w *workload, metadata manifest.Field) {
 	if !created.IsZero() && g.latest.Sub(created) > delay {
 		return
 	}
-	reason := "delay: the pod wakes nothing until it is " + written + " old"
+	reason := "delay: no group scales up for the pod until it is " + written + " old"
 	if delay <= longestWait {
 		w.caveats = append(w.caveats, reason)
 		return

@@ -15,7 +15,7 @@ func TestADelayedPodWakesNothingYet(t *testing.T) {
 	later := func(at string) string { return resource("v1", "ConfigMap", "name: c, creationTimestamp: '"+at+"'", "") }
 	template := "template: {metadata: {" + annotated("2h") + "}, spec: {" + idle + "}}"
 	group := m5(sized).String()
-	const waits = "delay: the pod wakes nothing until it is "
+	const waits = "delay: no group scales up for the pod until it is "
 	const tooYoung = waits + "2h old, and nothing shows that it is"
 	const no = "no | " + tooYoung + " => wait, or shorten the pod's " + key
 	eachQuestion(t, asIs, map[string]question{

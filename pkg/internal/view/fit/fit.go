@@ -52,6 +52,8 @@ type Workload struct {
 	Notes        []string `json:"notes"`
 	// Nearest is set for a pod that fits nowhere.
 	Nearest *Nearest `json:"nearest,omitempty"`
+	// SmallestSize is set for such a pod if another instance type of a group's family would hold it.
+	SmallestSize *Size `json:"smallestSize,omitempty"`
 
 	title string
 }
@@ -63,6 +65,8 @@ type Group struct {
 	Reasons []string `json:"reasons"`
 	// OnceAnnotated says that the group would not wake as it stands.
 	OnceAnnotated bool `json:"onceAnnotated,omitempty"`
+	// Node names the real Node that was believed.
+	Node string `json:"node,omitempty"`
 	// Imagined and Real are null for a node that cannot be built.
 	Imagined *Judgement `json:"imagined"`
 	Real     *Judgement `json:"real"`
@@ -116,7 +120,11 @@ func judgeWorkload(w *workload, targets []*target) Workload {
 	}
 	if !out.Fits {
 		out.Notes = uncarried(w)
-		out.Nearest = nearest(w, targets)
+		ranked := rank(w, targets)
+		if len(ranked) > 0 {
+			out.Nearest = &Nearest{Identity: ranked[0].identity, Changes: ranked[0].changes}
+		}
+		out.SmallestSize = smallestSize(w, ranked)
 	}
 	return out
 }

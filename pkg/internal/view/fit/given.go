@@ -60,7 +60,7 @@ func readGiven(resources []*manifest.Resource, asIs bool) (*given, error) {
 		g.passedOver = append(g.passedOver, "not waiting for a node: "+text.Some(settled, 5))
 	}
 	if g.workloads == nil && !isDump {
-		return nil, errors.New(strings.Join(append([]string{"the workload has no pod to judge"}, g.passedOver...), "; "))
+		return nil, errors.New(strings.Join(append([]string{"the workload has no pod"}, g.passedOver...), "; "))
 	}
 	return g, nil
 }

@@ -75,7 +75,7 @@ func (c *candidate) weigh(need need, j *Judgement) {
 	if !isMarginal && !isShort {
 		return
 	}
-	figures := need.wording + show(need.name, free)
+	figures := need.wording + show(need.name, inUnitOf(need, free))
 	if isMarginal {
 		j.Marginal = append(j.Marginal, figures)
 	}
@@ -153,6 +153,18 @@ func (c *candidate) showLabel(key string) string {
 	return "no such label"
 }
 
+// inUnitOf rounds down to MiB beside a request of whole MiB, since a Node counts in KiB or bytes.
+func inUnitOf(need need, free resource.Quantity) resource.Quantity {
+	if isWholeMebibytes(need.name, need.amount) {
+		return mebibytes(free.Value() >> 20)
+	}
+	return free
+}
+
+func isWholeMebibytes(name corev1.ResourceName, q resource.Quantity) bool {
+	return (name == corev1.ResourceMemory || name == corev1.ResourceEphemeralStorage) && q.Value()%(1<<20) == 0
+}
+
 // show gives both figures of a comparison in one unit.
 func show(name corev1.ResourceName, q resource.Quantity) string {
 	switch {
@@ -160,7 +172,7 @@ func show(name corev1.ResourceName, q resource.Quantity) string {
 		return "none"
 	case name == corev1.ResourceCPU:
 		return strconv.FormatInt(q.MilliValue(), 10) + "m"
-	case (name == corev1.ResourceMemory || name == corev1.ResourceEphemeralStorage) && q.Value()%(1<<20) == 0:
+	case isWholeMebibytes(name, q):
 		return node.Mebibytes(q.Value() >> 20)
 	}
 	return q.String()

@@ -150,7 +150,7 @@ func TestAGroupsStateCountsOnlyAsItIs(t *testing.T) {
 		return edited(m5(""), append(more, "name: w", "name: bad", `"0"`, `"6"`)...)
 	}
 	unscaled := fleettest.Group{Machine: "instanceType: m5.large"}.String()
-	const noMax = "no | the group has no max size, so the autoscaler never wakes it => give the group a max size"
+	const noMax = "no | the group has no max size, so the autoscaler never scales it up => give the group a max size"
 	unresolved := edited(m5(""), "m5.large", "m5.lrage")
 	const misspelt = `unknown | AWSMachineTemplate w: instance type "m5.lrage" does not exist; did you mean "m5.large"? (spec.template.spec.instanceType)`
 	const badValue = `the annotation maxPods "many"`
@@ -194,7 +194,7 @@ func TestAGroupsStateCountsOnlyAsItIs(t *testing.T) {
 }
 
 func TestAPoolThatAnotherAutoscalerSizes(t *testing.T) {
-	const onlyReal = "yes | another autoscaler sizes this pool, so only the real node is judged"
+	const onlyReal = "yes | another autoscaler sizes this pool, so only the real node is checked"
 	rosa := func(replicas string) string {
 		machine := "instanceType: m5.large, autoscaling: {minReplicas: 0, maxReplicas: 3}"
 		return fleettest.Group{Pool: "ROSAMachinePool", Machine: machine, Spec: "replicas: " + replicas}.String()
@@ -210,7 +210,7 @@ func TestAPoolThatAnotherAutoscalerSizes(t *testing.T) {
 		"full":                {pod(idle), rosa("3"), "no | the group is at its max size, 3 => raise the group's max size"},
 		"the aws provider":    {pod(idle), tagged.String() + bad, "yes"},
 		"at its own min":      {pod(idle), edited(tagged, "minSize: 0", "minSize: 3"), "no | the group is at its max size, 3 => raise the group's max size"},
-		"with a tag to write": {pod(requesting("ephemeral-storage: 1Gi")), tagged.String(), "no | ephemeral-storage: needs 1024Mi, has none => correct the pool's node-template tags, which the dialect asg-tags writes"},
+		"with a tag to write": {pod(requesting("ephemeral-storage: 1Gi")), tagged.String(), "no | ephemeral-storage: needs 1024Mi, has none => correct the pool's node-template tags, which --dialects asg-tags writes"},
 		"with no node":        {pod(idle), edited(tagged, "m5.large", `""`), "unknown | " + fleettest.Inspect(t, edited(tagged, "m5.large", `""`)).Groups[0].Problem},
 	})
 }
@@ -231,7 +231,7 @@ func TestTheNearestGroupTakesTheFewestAndThenTheSmallestChanges(t *testing.T) {
 
 func TestOnlyAnImaginedNodeIsMarkedAsATemplate(t *testing.T) {
 	const label = "cluster-autoscaler.kubernetes.io/template-node"
-	const drop = "drop the pod's rule on " + label + ", which only an imagined node has"
+	const drop = "drop the pod's rule on " + label + ", which no real node has"
 	avoids := pod(idle + ", affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: " +
 		"{nodeSelectorTerms: [{matchExpressions: [{key: " + label + ", operator: DoesNotExist}]}]}}}")
 	const refused = `no | affinity: needs ` + label + ` DoesNotExist, has "true" => ` + drop

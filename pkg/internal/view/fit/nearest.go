@@ -13,19 +13,25 @@ type Nearest struct {
 	Changes []string `json:"changes"`
 }
 
-func nearest(w *workload, targets []*target) (best *Nearest) {
-	bestShortfall := 0.0
+// ranking is how far a group is from taking a pod.
+type ranking struct {
+	*target
+	changes   []string
+	shortfall float64
+}
+
+// rank puts the nearest group first.
+func rank(w *workload, targets []*target) (ranked []ranking) {
 	for _, t := range targets {
-		if t.real == nil {
-			continue
-		}
-		changes, shortfall := t.changesFor(w)
-		if best == nil || cmp.Or(cmp.Compare(len(changes), len(best.Changes)), cmp.Compare(shortfall, bestShortfall)) < 0 {
-			best = &Nearest{Identity: t.identity, Changes: changes}
-			bestShortfall = shortfall
+		if t.real != nil {
+			changes, shortfall := t.changesFor(w)
+			ranked = append(ranked, ranking{target: t, changes: changes, shortfall: shortfall})
 		}
 	}
-	return best
+	slices.SortStableFunc(ranked, func(a, b ranking) int {
+		return cmp.Or(cmp.Compare(len(a.changes), len(b.changes)), cmp.Compare(a.shortfall, b.shortfall))
+	})
+	return ranked
 }
 
 // changesFor lists what it takes for the pod to wake the group and fit. shortfall is the share of its requests that the node lacks.
@@ -37,9 +43,11 @@ func (t *target) changesFor(w *workload) (changes []string, shortfall float64) {
 	}
 	switch {
 	case w.selects(templateLabel):
-		obstacles = append(obstacles, obstacle{change: "drop the pod's rule on " + templateLabel + ", which only an imagined node has"})
+		obstacles = append(obstacles, obstacle{change: "drop the pod's rule on " + templateLabel + ", which no real node has"})
 	case t.standing != nil && !t.standing.isReal:
 		obstacles = append(obstacles, t.misconceptions(w, onReal)...)
+	case t.standing != nil && t.example != nil && !onReal.refused && !t.standing.admits(w):
+		obstacles = append(obstacles, obstacle{change: "replace the Node " + t.example.Name + ", which the autoscaler copies"})
 	}
 	for _, o := range obstacles {
 		if !slices.Contains(changes, o.change) {
@@ -64,7 +72,7 @@ func (t *target) misconceptions(w *workload, onReal *Judgement) (obstacles []obs
 		case isReal || o.subject == corev1.ResourceCPU: // its kube-proxy may be what is in the way
 		case t.Declared.ReadsTags() && o.subject == taintSubject && t.Declared.Taints != nil: // no tag hides one that EKS tells of
 		case t.Declared.ReadsTags():
-			o.change = "correct the pool's node-template tags, which the dialect asg-tags writes"
+			o.change = "correct the pool's node-template tags, which --dialects asg-tags writes"
 		case o.subject != corev1.ResourceEphemeralStorage && o.subject != spreadSubject:
 			o.change = "correct the group's own annotations, which hide what the node has (" + o.reason + ")"
 		}

@@ -42,6 +42,8 @@ func mebibytes(n int64) resource.Quantity { return *resource.NewQuantity(n<<20, 
 // templateLabel is on every node that the autoscaler imagines, and on no real one.
 const templateLabel = "cluster-autoscaler.kubernetes.io/template-node"
 
+const newNodeName = "node"
+
 const runAnnotate = "annotate the group: capa-annotator annotate -w"
 
 var kubeProxy = corev1.ResourceList{corev1.ResourceCPU: *resource.NewMilliQuantity(100, resource.DecimalSI)}
@@ -84,7 +86,7 @@ func booted(n *node.Node) *candidate {
 			corev1.ResourceCPU:              *resource.NewMilliQuantity(n.CPU.Allocatable.Value, resource.DecimalSI),
 			corev1.ResourceMemory:           mebibytes(n.Memory.Allocatable.Value),
 			corev1.ResourceEphemeralStorage: mebibytes(n.Disk.Allocatable.Value),
-			corev1.ResourcePods:             count(node.DefaultMaxPods),
+			corev1.ResourcePods:             count(n.Pods()),
 		},
 		unknown: map[corev1.ResourceName]bool{corev1.ResourceEphemeralStorage: !n.Disk.Allocatable.Known},
 		doubt: map[corev1.ResourceName]band{
@@ -92,13 +94,10 @@ func booted(n *node.Node) *candidate {
 			corev1.ResourceEphemeralStorage: {0, n.Disk.MayExceed << 20},
 		},
 	}
-	if n.MaxPods.Known {
-		c.free[corev1.ResourcePods] = count(n.MaxPods.Value)
-	}
 	if n.Accelerator != "" {
 		c.free[corev1.ResourceName(n.Accelerator)] = count(n.Accelerators.Value)
 	}
-	c.node.Name = "node"
+	c.node.Name = newNodeName
 	c.node.Labels = map[string]string{corev1.LabelHostname: c.node.Name}
 	for _, label := range n.Labels {
 		c.node.Labels[label.Key] = label.Value

@@ -25,7 +25,7 @@ func (g *given) readPriority(w *workload) {
 	}
 	if priority < leastPriority {
 		w.blocks = append(w.blocks, obstacle{
-			reason: fmt.Sprintf("priority: %d is below %d, so the pod wakes nothing", priority, leastPriority),
+			reason: fmt.Sprintf("priority: %d is below %d, so no group scales up for the pod", priority, leastPriority),
 			change: fmt.Sprintf("raise the pod's priority to %d or more", leastPriority),
 		})
 	}

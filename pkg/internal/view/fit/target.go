@@ -4,8 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sync"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/fleet"
@@ -22,6 +21,13 @@ type target struct {
 	standing, annotated, real *candidate
 	// blocks keep every pod from waking the group; pauses do so only for now.
 	blocks, pauses []obstacle
+	// waiting tells of a machine that is on its way, or is stuck.
+	waiting string
+	daemons []*workload
+	// example is the real Node that is believed, or nil.
+	example *fleet.Node
+	// sizes gives the node on each size of its instance family.
+	sizes func() []resized
 }
 
 func targetsOf(f *fleet.Fleet, daemons []*workload, asIs bool) []*target {
@@ -82,7 +88,7 @@ func tellApart(targets []*target) {
 
 func newTarget(g *fleet.Group, daemons []*workload, asIs bool) *target {
 	d := g.Declared
-	t := &target{Group: g, asIs: asIs, identity: &Identity{
+	t := &target{Group: g, asIs: asIs, daemons: daemons, identity: &Identity{
 		Kind:      d.Kind,
 		Name:      d.Name,
 		Namespace: d.Namespace(),
@@ -100,7 +106,15 @@ func newTarget(g *fleet.Group, daemons []*workload, asIs bool) *target {
 		t.real.trust(g, t.imagined(), t.change())
 		t.real.place(daemons, false)
 	}
+	t.sizes = sync.OnceValue(t.resizeAll)
 	t.readState()
+	switch example := exampleOf(g); {
+	case !asIs:
+	case example != nil:
+		t.believe(example)
+	case g.Nodes == nil && t.replicas() > 0 && t.real != nil && t.standing != nil:
+		t.standing = copied(t.real)
+	}
 	return t
 }
 
@@ -118,30 +132,6 @@ func (t *target) imagined() *candidate {
 	return t.annotated
 }
 
-func (t *target) readState() {
-	d := t.Declared
-	least, most := d.Scaling.Min, d.Scaling.Max
-	if d.ScaledElsewhere() {
-		least = d.Scaling.PoolMin
-		most = d.Scaling.PoolMax
-	} else if !d.Scaling.Autoscaled() {
-		const reason = "the group has no max size, so the autoscaler never wakes it"
-		t.blocks = append(t.blocks, obstacle{reason: reason, change: "give the group a max size"})
-	}
-	replicas, _ := d.Running().Scaling.Replicas.Or(least).Int()
-	if limit, ok := most.Int(); ok && replicas >= limit && t.blocks == nil {
-		reason := "the group is at its max size, " + most.Text
-		t.pauses = append(t.pauses, obstacle{reason: reason, change: "raise the group's max size"})
-	}
-	if d.Running().Annotation(clusterv1.PausedAnnotation).Place.Resource != nil && !d.ScaledElsewhere() {
-		const change = "remove the annotation " + clusterv1.PausedAnnotation
-		t.pauses = append(t.pauses, obstacle{reason: "the group is paused", change: change})
-	}
-	if t.asIs && replicas > 0 && t.real != nil && t.standing != nil {
-		t.standing = copied(t.real)
-	}
-}
-
 // hindrances are the obstacles that have nothing to do with the node.
 func (t *target) hindrances(w *workload) []obstacle {
 	if t.asIs {
@@ -151,6 +141,15 @@ func (t *target) hindrances(w *workload) []obstacle {
 }
 
 func (t *target) judge(w *workload) Group {
+	out := t.verdictOn(w)
+	if t.example != nil {
+		out.Node = t.example.Name
+		out.Reasons = append(out.Reasons, t.basis())
+	}
+	return out
+}
+
+func (t *target) verdictOn(w *workload) Group {
 	out := Group{Identity: t.identity, Reasons: []string{}}
 	obstacles := t.hindrances(w)
 	if t.real != nil {
@@ -192,7 +191,7 @@ const claimsAtZero = "unless its resource claim is for a node's device: at zero 
 
 func (t *target) addCaveats(out *Group, w *workload) {
 	if t.standing == nil {
-		out.Reasons = append(out.Reasons, "another autoscaler sizes this pool, so only the real node is judged")
+		out.Reasons = append(out.Reasons, "another autoscaler sizes this pool, so only the real node is checked")
 	} else if !t.asIs && out.Verdict != Misfit && !t.standing.admits(w) {
 		out.OnceAnnotated = true
 		out.Reasons = append(out.Reasons, "once annotated")
@@ -200,12 +199,17 @@ func (t *target) addCaveats(out *Group, w *workload) {
 	for _, pause := range slices.Concat(w.pauses, t.pauses) {
 		out.Reasons = append(out.Reasons, "not now: "+pause.reason)
 	}
+	if t.waiting != "" {
+		out.Reasons = append(out.Reasons, t.waiting)
+	}
 	out.Reasons = append(out.Reasons, w.caveats...)
 	if w.spec.ResourceClaims != nil && t.standing != nil && !t.standing.isReal {
 		out.Reasons = append(out.Reasons, claimsAtZero)
 	}
 	out.Reasons = append(out.Reasons, t.real.unconfirmed(w)...)
-	out.Reasons = append(out.Reasons, t.Node.Unfollowed...)
+	if t.example == nil || t.example.Unused != "" {
+		out.Reasons = append(out.Reasons, t.Node.Unfollowed...)
+	}
 }
 
 func onRealNode(reasons []string, suffix string) (worded []string) {

@@ -34,8 +34,8 @@ func TestAWorkloadThatCannotBeJudgedIsRefusedAtItsField(t *testing.T) {
 	}
 	emptyClass := storageClass("name: s", "allowedTopologies: [{matchLabelExpressions: [{key: a}]}]")
 	for workloads, want := range map[string]string{
-		daemon(idle): "the workload has no pod to judge",
-		resource("apps/v1", "ControllerRevision", "name: a", ""):                                                "the workload has no pod to judge; no pod template in ControllerRevision a",
+		daemon(idle): "the workload has no pod",
+		resource("apps/v1", "ControllerRevision", "name: a", ""):                                                "the workload has no pod; no pod template in ControllerRevision a",
 		resource("apps/v1", "Deployment", "name: a", ""):                                                        "Deployment a spec.template.spec (in.yaml:2): the pod has no containers",
 		resource("batch/v1", "Job", "name: a", ""):                                                              "Job a spec.template.spec (in.yaml:2): the pod has no containers",
 		pod(idle + ", nodeSelector: [a]"):                                                                       "Pod p spec (in.yaml:2): not a pod's spec",
@@ -91,7 +91,7 @@ func TestWhatIsNotEvaluatedIsListed(t *testing.T) {
 
 // The autoscaler's --expendable-pods-priority-cutoff is -10.
 func TestAnExpendablePodWakesNothing(t *testing.T) {
-	const expendable = "no | priority: -11 is below -10, so the pod wakes nothing => raise the pod's priority to -10 or more"
+	const expendable = "no | priority: -11 is below -10, so no group scales up for the pod => raise the pod's priority to -10 or more"
 	class := func(name, rest string) string {
 		return resource("scheduling.k8s.io/v1", "PriorityClass", "name: "+name, rest)
 	}

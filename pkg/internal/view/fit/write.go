@@ -41,6 +41,9 @@ func (w Workload) closingLines() []string {
 	if n := w.Nearest; n != nil {
 		lines = append(lines, "nearest is "+n.label()+": "+strings.Join(n.Changes, "; and "))
 	}
+	if s := w.SmallestSize; s != nil {
+		lines = append(lines, s.InstanceType+" is the smallest size that would hold it, in the instance family of "+s.label())
+	}
 	return lines
 }
 

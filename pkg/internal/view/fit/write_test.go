@@ -46,6 +46,7 @@ func TestGroupsAreToldApartByClusterAndFile(t *testing.T) {
 | a, in.yaml | MachineDeployment w`+short+`| b, in.yaml | MachineDeployment w`+short+`| b | MachineDeployment v`+short+`|  | MachineDeployment u`+short+
 		`- it fits on no group
 - nearest is MachineDeployment w in a, in.yaml: use an instance type with cpu 3000m to spare, or request less
+- m5.xlarge is the smallest size that would hold it, in the instance family of MachineDeployment w in a, in.yaml
 `)
 }
 
@@ -83,5 +84,6 @@ func TestJSONHasBothJudgementsAndNoNullLists(t *testing.T) {
 	same(t, fmt.Sprint(err), string(got), `{"workloads":[{"kind":"Pod","name":"p","namespace":"","field":"spec","requests":{"memory":"8Gi"},`+
 		`"fits":false,"groups":[{`+identity+`,"verdict":"wakes-but-cannot-fit","reasons":["on the real node, memory: needs 8192Mi, has 6903Mi"],`+
 		`"imagined":{"fits":true,"reasons":[],"marginal":[]},"real":{"fits":false,"reasons":["memory: needs 8192Mi, has 6903Mi"],"marginal":[]}}],`+
-		`"notEvaluated":[],"notes":[],"nearest":{`+identity+`,"changes":["use an instance type with memory 8192Mi to spare, or request less"]}}],"passedOver":[]}`)
+		`"notEvaluated":[],"notes":[],"nearest":{`+identity+`,"changes":["use an instance type with memory 8192Mi to spare, or request less"]},`+
+		`"smallestSize":{`+identity+`,"instanceType":"m5.xlarge"}}],"passedOver":[]}`)
 }
