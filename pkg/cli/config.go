@@ -21,6 +21,9 @@ type configFlags struct {
 	options    []*optionFlag
 	// isFunction says that no command was given. A function's result must not depend on where it runs.
 	isFunction bool
+	// withoutConfig passes over the config, and config is the file that was read, if any.
+	withoutConfig bool
+	config        *manifest.File
 }
 
 // optionFlag keeps its text, to be put over a config that is not read yet.
@@ -64,10 +67,15 @@ func (c *configFlags) settings(list *manifest.File) (*config.Settings, error) {
 	if c.configFile == "" && list != nil {
 		return c.withFlags(config.Decode(list.FunctionConfig()))
 	}
-	if path := c.configPath(); path != "" {
-		return c.withFlags(readConfig(path))
+	path := c.configPath()
+	if path == "" || c.withoutConfig {
+		return c.withFlags(config.Config{}, nil)
 	}
-	return c.withFlags(config.Config{}, nil)
+	var err error
+	if c.config, err = readConfig(path); err != nil {
+		return nil, err
+	}
+	return c.withFlags(decodeBeside(c.config.Documents()[0], path))
 }
 
 func (c *configFlags) configPath() string {
@@ -85,24 +93,24 @@ func (c *configFlags) ignored(settings *config.Settings) source.Ignored {
 	return source.NewIgnored(filepath.Dir(c.configPath()), settings.Ignore)
 }
 
-func readConfig(path string) (config.Config, error) {
+func readConfig(path string) (*manifest.File, error) {
 	data, err := manifest.ReadFile(path)
 	if err != nil {
-		return config.Config{}, fmt.Errorf("cannot read the config %s: %w", path, err)
+		return nil, fmt.Errorf("cannot read the config %s: %w", path, err)
 	}
 	file, err := manifest.Parse(path, data)
 	if err != nil {
-		return config.Config{}, err
+		return nil, err
 	}
 	documents := file.Documents()
 	if len(documents) == 0 {
-		return config.Config{}, errors.New(path + ": the config is empty")
+		return nil, errors.New(path + ": the config is empty")
 	}
 	if len(documents) > 1 {
 		const advice = "to annotate manifests, use the annotate command"
-		return config.Config{}, fmt.Errorf("%s: a config is one document; %s", path, advice)
+		return nil, fmt.Errorf("%s: a config is one document; %s", path, advice)
 	}
-	return decodeBeside(documents[0], path)
+	return file, nil
 }
 
 func decodeBeside(document manifest.Field, path string) (config.Config, error) {
@@ -124,15 +132,19 @@ func (c *configFlags) rootSettings(function manifest.Field) (*config.Settings, e
 }
 
 func (c *configFlags) withFlags(cfg config.Config, err error) (*config.Settings, error) {
-	for _, flag := range c.options {
-		if flag.set {
-			err = cmp.Or(err, flag.Option.Set(&cfg, flag.text))
-		}
-	}
-	if err != nil {
+	if err := cmp.Or(err, c.applyFlags(&cfg)); err != nil {
 		return nil, err
 	}
 	return config.Load(cfg)
+}
+
+func (c *configFlags) applyFlags(cfg *config.Config) (err error) {
+	for _, flag := range c.options {
+		if flag.set {
+			err = cmp.Or(err, flag.Option.Set(cfg, flag.text))
+		}
+	}
+	return err
 }
 
 func findRepositoryConfig() string {

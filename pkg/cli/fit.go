@@ -8,8 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/pipeline"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/read"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/input"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/view/fit"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
 
 func (a *app) fitCommand() *cobra.Command {
@@ -33,12 +35,15 @@ given with the workload take their share of both. The exit code is 1 if a worklo
 			a.warn(faults)
 			return exitUnusable
 		}
+		isWorkload := func(r *manifest.Resource) bool { return !read.IsDumped(r) }
+		a.dumped = slices.DeleteFunc(slices.Clone(workloads.Resources), isWorkload)
 		o, err := a.inspect(paths)
 		if err != nil {
 			return err
 		}
 		a.warn(pipeline.Job{Mode: pipeline.Inspect, Settings: o.settings}.Grade(workloads.Notes))
-		answer, err := fit.Judge(workloads.Resources, o.Fleet, fit.Options{AsIs: *asIs, Verbose: a.verbose})
+		pods := slices.DeleteFunc(workloads.Resources, read.IsDumped)
+		answer, err := fit.Judge(pods, o.Fleet, fit.Options{AsIs: *asIs, Verbose: a.verbose})
 		if err != nil {
 			return err
 		}

@@ -19,6 +19,7 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/suggest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/text"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/version"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
 
 // Main runs capa-annotator with the process's arguments and streams. It returns
@@ -60,6 +61,8 @@ type app struct {
 	verbose, strict, noBuild, helm, write, requireTracked bool
 	// coverage is that of the run, if it read a folder.
 	coverage *fleet.Coverage
+	// dumped has the Nodes and Machines that came with fit's pods.
+	dumped []*manifest.Resource
 }
 
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
@@ -75,7 +78,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
 		return int(code)
 	}
-	_, _ = fmt.Fprintln(stderr, "capa-annotator:", text.Plain(err.Error()))
+	a.say(err.Error())
 	return int(exitUnusable)
 }
 
@@ -104,7 +107,7 @@ writes the same back, annotated. CONFIG-FILE is how kustomize's older exec plugi
 	flags.BoolVar(&a.noBuild, "no-build", false, "read files only as they stand, and build no kustomization")
 	flags.BoolVar(&a.helm, "enable-helm", false, "run helm template on the charts that are in the repository")
 	root.AddCommand(a.annotateCommand(), a.checkCommand())
-	root.AddCommand(a.explainCommand(), a.reportCommand(), a.fitCommand(), a.typesCommand())
+	root.AddCommand(a.explainCommand(), a.reportCommand(), a.fitCommand(), a.learnCommand(), a.typesCommand())
 	return root
 }
 
@@ -144,3 +147,6 @@ func isTerminal(stream any) bool {
 	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
 }
+
+// say tells the user something that is no finding.
+func (a *app) say(line string) { _, _ = fmt.Fprintln(a.stderr, "capa-annotator:", text.Plain(line)) }

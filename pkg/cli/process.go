@@ -24,6 +24,8 @@ type outcome struct {
 	input  *input.Input
 	// settings is nil when the config or the input cannot be used; Findings says why.
 	settings *config.Settings
+	// job is what gave the result.
+	job pipeline.Job
 }
 
 // process runs the pipeline on the paths that the command is about. With a base, it also judges the edits since that.
@@ -76,8 +78,10 @@ func (a *app) runJob(o *outcome, job pipeline.Job) {
 	job.Settings = o.settings
 	job.SettingsFor = a.rootSettings
 	job.Write = a.write
+	job.Dumped = a.dumped
 	job.Notes = o.input.Notes
 	job.Repository = a.open(o.input, job)
+	o.job = job
 	o.Result = job.Run(job.Repository.Units...)
 }
 

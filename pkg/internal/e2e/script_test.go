@@ -42,7 +42,7 @@ func TestScripts(t *testing.T) {
 // Each case is a fault that users met, with the right result. `workers FILE TYPE` writes an autoscaled
 // group and its template, and `chart-workers` the same with no namespace. `pool` and `managed-pool` write
 // a pool that the autoscaler's aws provider scales. `pools-chart FOLDER` writes a chart with a group for each
-// of its pools, and `replace FILE OLD NEW` edits a file.
+// of its pools, `custom-image FOLDER` writes two groups and a Node of one, and `replace FILE OLD NEW` edits a file.
 func TestCases(t *testing.T) {
 	withKustomize(t)
 	workers := read(t, inRepository("testdata", "workers.yaml"))
@@ -51,9 +51,8 @@ func TestCases(t *testing.T) {
 		"chart-workers": writing(strings.ReplaceAll(workers, "  namespace: default\n", "")),
 		"pool":          writing(read(t, inRepository("testdata", "pool.yaml"))),
 		"managed-pool":  writing(read(t, inRepository("testdata", "managed-pool.yaml"))),
-		"pools-chart": func(s *testscript.TestScript, _ bool, args []string) {
-			s.Check(os.CopyFS(s.MkAbs(args[0]), os.DirFS(inRepository("testdata", "pools-chart"))))
-		},
+		"pools-chart":   copying(inRepository("testdata", "pools-chart")),
+		"custom-image":  copying(inRepository("docs", "examples", "custom-image")),
 		"replace": func(s *testscript.TestScript, _ bool, args []string) {
 			text := s.ReadFile(args[0])
 			if !strings.Contains(text, args[1]) {
@@ -74,6 +73,12 @@ func TestCases(t *testing.T) {
 func writing(manifests string) func(*testscript.TestScript, bool, []string) {
 	return func(s *testscript.TestScript, _ bool, args []string) {
 		writeIn(s, args[0], strings.ReplaceAll(manifests, "TYPE", args[1]))
+	}
+}
+
+func copying(folder string) func(*testscript.TestScript, bool, []string) {
+	return func(s *testscript.TestScript, _ bool, args []string) {
+		s.Check(os.CopyFS(s.MkAbs(args[0]), os.DirFS(folder)))
 	}
 }
 

@@ -1,0 +1,146 @@
+// Package learn works out, from real Nodes, the image profiles that make the predictions hold for them.
+package learn
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/capa-annotator/capa-annotator/pkg/internal/ec2/image"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/model/declared"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/model/fleet"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/text"
+)
+
+// Result is the images as the config should have them.
+type Result struct {
+	// Known has the present profiles in their places, and then the new ones.
+	image.Known
+	Comments []Comment
+	// Advice is what is left for the user to do or to know.
+	Advice []string
+}
+
+// Comment says where a value came from.
+type Comment struct {
+	// Profile is an index. Keys lead from that profile to the value.
+	Profile int
+	Keys    []string
+	Lines   []string
+}
+
+// Reserves reports whether any profile changes what is allocatable.
+func (r Result) Reserves() bool {
+	return slices.ContainsFunc(r.Profiles, func(p image.Profile) bool { return len(p.KubeReserved)+len(p.SystemReserved)+len(p.EvictionHard) > 0 })
+}
+
+// Images learns from each image that has a Node in the fleet. A present profile never comes to promise more.
+func Images(f *fleet.Fleet, present image.Known) Result {
+	r := Result{Known: present, Advice: passedOver(f.Nodes)}
+	r.Profiles = slices.Clone(present.Profiles)
+	for _, l := range lessonsOf(f.Groups) {
+		before := l.profile
+		l.learnFamily()
+		l.learnPods()
+		l.learnReservations()
+		l.learnLabels()
+		l.learnTaints()
+		if !reflect.DeepEqual(before, l.profile) {
+			r.add(l, f.Groups)
+		}
+		r.Advice = append(r.Advice, l.advice...)
+	}
+	return r
+}
+
+func (r *Result) add(l *lesson, all []*fleet.Group) {
+	i := slices.IndexFunc(r.Profiles, func(p image.Profile) bool { return p.Name == l.profile.Name })
+	if i < 0 {
+		i = len(r.Profiles)
+		r.name(l, all)
+		r.Profiles = append(r.Profiles, image.Profile{})
+	}
+	r.Profiles[i] = l.profile
+	for _, comment := range l.comments {
+		comment.Profile = i
+		r.Comments = append(r.Comments, comment)
+	}
+}
+
+// name gives a new profile its name, and ties its groups to it.
+func (r *Result) name(l *lesson, all []*fleet.Group) {
+	base := l.suggestedName()
+	l.profile.Name = base
+	for n := 2; slices.Contains(r.Names(), l.profile.Name); n++ {
+		l.profile.Name = fmt.Sprintf("%s-%d", base, n)
+	}
+	lines := []string{"From " + nodesOf(l.samples) + ".", "It serves " + titlesOf(l.groups) + "."}
+	switch id := l.image().ID; {
+	case image.IsAMI(id.Text):
+		l.profile.AMIIDs = []string{id.Text}
+	case r.Default == "" && slices.Equal(l.groups, takingDefault(all)):
+		r.Default = l.profile.Name
+	default:
+		const format = "no ami.id ties the image %s to %s; add the annotation %s: %[1]s there"
+		advice := fmt.Sprintf(format, l.profile.Name, titlesOf(l.groups), declared.ImageAnnotation)
+		l.advice = append(l.advice, advice)
+		lines[1] = "It serves " + titlesOf(l.groups) + " once you add the annotation " + declared.ImageAnnotation + ": " + l.profile.Name + "."
+	}
+	l.comment(nil, lines...)
+}
+
+// takingDefault gives the groups that the option defaultImage would apply to.
+func takingDefault(groups []*fleet.Group) []*fleet.Group {
+	return slices.DeleteFunc(slices.Clone(groups), func(g *fleet.Group) bool {
+		chosen := g.Declared.Machine.Image
+		return !chosen.Family.Inferred || chosen.Profile != nil || chosen.Origin == declared.EKSImage
+	})
+}
+
+// passedOver names the Nodes that teach nothing, by reason.
+func passedOver(nodes []*fleet.Node) (advice []string) {
+	var reasons []string
+	names := map[string][]string{}
+	for _, n := range nodes {
+		reason := n.Unused
+		if reason == "" && n.Group.Node == nil {
+			reason = "the node of " + n.Group.Declared.Title() + " cannot be predicted"
+		}
+		if reason != "" && names[reason] == nil {
+			reasons = append(reasons, reason)
+		}
+		names[reason] = append(names[reason], n.Name)
+	}
+	for _, reason := range reasons {
+		advice = append(advice, "passed over "+text.Some(names[reason], mostNamed)+": "+reason)
+	}
+	return advice
+}
+
+const mostNamed = 3
+
+func nodesOf(samples []sample) string {
+	var names []string
+	for _, s := range samples {
+		name := strings.TrimSuffix(s.Name+" ("+s.InstanceType()+")", " ()")
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	if len(names) == 1 {
+		return "the Node " + names[0]
+	}
+	return "the Nodes " + text.Some(names, mostNamed)
+}
+
+// titlesOf names every group, since each may need a look.
+func titlesOf(groups []*fleet.Group) string {
+	var titles []string
+	for _, g := range groups {
+		if title := g.Declared.Title(); !slices.Contains(titles, title) {
+			titles = append(titles, title)
+		}
+	}
+	return strings.Join(titles, ", ")
+}

@@ -1,0 +1,41 @@
+package learn
+
+import (
+	"cmp"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/capa-annotator/capa-annotator/pkg/internal/model/fleet"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/predict/node"
+)
+
+func podsOf(s sample) int64 {
+	pods, _ := node.Reported(s.Allocatable, string(corev1.ResourcePods))
+	return pods
+}
+
+// learnPods takes the least limit among the Nodes whose bootstrap config does not set it.
+func (l *lesson) learnPods() {
+	witnesses := slices.DeleteFunc(slices.Clone(l.samples), func(s sample) bool {
+		isConfigs := s.Predicted.MaxPods.Source.Place.Resource != nil && podsOf(s) == s.Predicted.Pods()
+		return podsOf(s) == 0 || isConfigs || s.Predicted.MaxPods.Source.Bootstrap == node.OnConfig
+	})
+	if !slices.ContainsFunc(witnesses, func(s sample) bool { return podsOf(s) != l.predicted(s).Pods() }) {
+		return
+	}
+	least := slices.MinFunc(witnesses, func(a, b sample) int { return cmp.Compare(podsOf(a), podsOf(b)) })
+	if l.profile.MaxPods != 0 && int64(l.profile.MaxPods) <= podsOf(least) {
+		return
+	}
+	l.profile.MaxPods = int(podsOf(least))
+	withLeast := slices.DeleteFunc(slices.Clone(witnesses), func(s sample) bool { return podsOf(s) != podsOf(least) })
+	lines := []string{"From " + nodesOf(withLeast) + ". Taken to be fixed, at the least that was seen."}
+	if len(withLeast) < len(witnesses) {
+		isCovered := func(g *fleet.Group) bool {
+			return slices.ContainsFunc(witnesses, func(s sample) bool { return isAsLarge(g.Node, s.Predicted) })
+		}
+		lines = append(lines, l.warnOfSize("the pod limit", "varies", slices.DeleteFunc(slices.Clone(l.groups), isCovered)))
+	}
+	l.comment([]string{"maxPods"}, lines...)
+}

@@ -1,0 +1,244 @@
+package learn
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/capa-annotator/capa-annotator/pkg/internal/ec2/image"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/model/fleet"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/predict/node"
+)
+
+// slot is one of the kubelet's settings for a resource. A Node shows only their sum.
+type slot struct {
+	setting, key string
+	in           func(*image.Profile) *image.Amounts
+	// grows reports whether a family's own figure for it depends on the node's size.
+	grows func(*image.Family) bool
+}
+
+func slotsOf(figure node.Figure) []slot {
+	hasRules := figure.Name != string(corev1.ResourceEphemeralStorage)
+	slots := []slot{
+		{
+			setting: "systemReserved", key: figure.Name,
+			in:    func(p *image.Profile) *image.Amounts { return &p.SystemReserved },
+			grows: func(f *image.Family) bool { return hasRules && f.SystemReserved.Grows() },
+		},
+		{
+			setting: "kubeReserved", key: figure.Name,
+			in:    func(p *image.Profile) *image.Amounts { return &p.KubeReserved },
+			grows: func(f *image.Family) bool { return hasRules && f.KubeReserved.Grows() },
+		},
+	}
+	if figure.Signal == "" {
+		return slots
+	}
+	return append(slots, slot{
+		setting: "evictionHard", key: figure.Signal,
+		in:    func(p *image.Profile) *image.Amounts { return &p.EvictionHard },
+		grows: func(*image.Family) bool { return !hasRules }, // the disk's is a share
+	})
+}
+
+// set gives a profile with the slot filled in.
+func (s slot) set(p image.Profile, amount string) image.Profile {
+	amounts := image.Amounts{}
+	maps.Copy(amounts, *s.in(&p))
+	amounts[s.key] = amount
+	*s.in(&p) = amounts
+	return p
+}
+
+// reservation is one resource of a lesson.
+type reservation struct {
+	*lesson
+	node.Figure
+	// witnesses are the Nodes that report it, of groups that predict it.
+	witnesses []sample
+}
+
+func (l *lesson) learnReservations() {
+	for _, figure := range node.Figures {
+		r := reservation{lesson: l, Figure: figure}
+		for _, s := range l.samples {
+			if _, ok := node.Reported(s.Allocatable, figure.Name); ok && figure.Of(s.Predicted).Allocatable.Known {
+				r.witnesses = append(r.witnesses, s)
+			}
+		}
+		if r.witnesses != nil {
+			r.learn()
+		}
+	}
+}
+
+func (r reservation) isDisk() bool { return r.Name == string(corev1.ResourceEphemeralStorage) }
+
+// mostUnseenMiB bounds what is added for an image whose kernel sees less than others, as RHEL's does by up to 240 MiB.
+const mostUnseenMiB = 256
+
+// excess is how much more a profile must reserve for a Node. It leaves the model its margin on what
+// the kernel or the file system takes, so that the figure holds for other sizes too.
+func (r reservation) excess(s sample, p image.Profile) int64 {
+	predicted := r.Of(s.Predicted.OfProfile(p))
+	actual, _ := node.Reported(s.Allocatable, r.Name)
+	capacity, ok := node.Reported(s.Capacity, r.Name)
+	excess := predicted.Allocatable.Value - actual
+	switch {
+	case r.isDisk() && excess <= 0:
+		return 0 // its eviction threshold is a share, so a larger disk also has more reserved
+	case ok && capacity >= predicted.Visible:
+		return excess + min(capacity, predicted.Capacity.Value) - predicted.Visible
+	case excess > 0 && !r.isDisk():
+		return excess + min(predicted.MayExceed, mostUnseenMiB) // it has used up the margin
+	}
+	return excess
+}
+
+// worst gives the largest excess among some Nodes, and those that have it.
+func (r reservation) worst(samples []sample, p image.Profile) (most int64, having []sample) {
+	for _, s := range samples {
+		switch excess := r.excess(s, p); {
+		case having == nil || excess > most:
+			most, having = excess, []sample{s}
+		case excess == most:
+			having = append(having, s)
+		}
+	}
+	return most, having
+}
+
+func (r reservation) learn() {
+	slots := slotsOf(r.Figure)
+	isStated := slices.ContainsFunc(slots, func(s slot) bool { return (*s.in(&r.profile))[s.key] != "" })
+	most, _ := r.worst(r.witnesses, r.profile)
+	// A Node's figures are rounded to MiB.
+	const rounding = 1
+	isLess := most < 0 && (r.Signal == "" || most < -rounding)
+	if most <= 0 && (isStated || !isLess) {
+		return
+	}
+	if !isStated && (isLess || r.contradictsRule(slots)) {
+		r.dropFamilys(slots[:2])
+	}
+	for _, s := range r.ranked(slots) {
+		r.fill(s)
+	}
+}
+
+// contradictsRule reports whether a family's rule, by which larger nodes reserve more, does not hold for the image.
+func (r reservation) contradictsRule(slots []slot) bool {
+	family := r.predicted(r.witnesses[0]).Family()
+	if !slots[0].grows(family) && !slots[1].grows(family) {
+		return false
+	}
+	isGuess := family == image.Unknown
+	withoutRule := slots[1].set(slots[0].set(r.profile, "0"), "0")
+	return isGuess || r.spread(withoutRule) < r.spread(r.profile)
+}
+
+// spread is how far the Nodes disagree on what a profile lacks.
+func (r reservation) spread(p image.Profile) int64 {
+	var excesses []int64
+	for _, s := range r.witnesses {
+		excesses = append(excesses, r.excess(s, p))
+	}
+	return slices.Max(excesses) - slices.Min(excesses)
+}
+
+// dropFamilys takes away the family's own reservations.
+func (r reservation) dropFamilys(slots []slot) {
+	for _, s := range slots {
+		emptied := s.set(r.profile, "0")
+		changes := func(w sample) bool { return r.excess(w, emptied) != r.excess(w, r.profile) }
+		if slices.ContainsFunc(r.witnesses, changes) {
+			r.profile = emptied
+			r.comment([]string{s.setting, s.key}, "The family's own figure does not hold for "+nodesOf(r.witnesses)+".")
+		}
+	}
+}
+
+// reaches reports whether a slot counts for a node, which it does not where the bootstrap config sets it.
+func (r reservation) reaches(s slot, n *node.Node) bool {
+	left := func(amount int64) int64 {
+		return r.Of(n.OfProfile(s.set(r.profile, r.Format(amount)))).Allocatable.Value
+	}
+	return left(0) != left(1)
+}
+
+// ranked puts first the slots that reach the most groups, and of those the ones that hide no rule of the family's.
+func (r reservation) ranked(slots []slot) []slot {
+	cost := map[string]int{}
+	for _, s := range slots {
+		for _, g := range r.groups {
+			if r.Of(g.Node).Allocatable.Known && !r.reaches(s, g.Node) {
+				cost[s.setting] += 2
+			}
+		}
+		if (*s.in(&r.profile))[s.key] == "" && s.grows(r.predicted(r.witnesses[0]).Family()) {
+			cost[s.setting]++
+		}
+	}
+	return slices.SortedStableFunc(slices.Values(slots), func(a, b slot) int { return cmp.Compare(cost[a.setting], cost[b.setting]) })
+}
+
+// fill raises a slot until no Node that it reaches has less than is predicted.
+func (r reservation) fill(s slot) {
+	reached := slices.DeleteFunc(slices.Clone(r.witnesses), func(w sample) bool { return !r.reaches(s, w.Predicted) })
+	if lacking, _ := r.worst(reached, r.profile); lacking <= 0 {
+		return
+	}
+	emptied := s.set(r.profile, "0")
+	amount, having := r.worst(reached, emptied)
+	r.profile = s.set(r.profile, r.Format(amount))
+	lines := []string{"From " + nodesOf(having) + ". Taken to be fixed, at the largest that was seen."}
+	if r.grows(reached, emptied) {
+		lines = append(lines, r.warnOfSize("the reservation of "+r.Name, "grows", r.beyond()))
+	}
+	r.comment([]string{s.setting, s.key}, lines...)
+}
+
+// grows reports whether a larger Node lacks more than a smaller one, by more than the model's margin explains.
+func (r reservation) grows(samples []sample, p image.Profile) bool {
+	size := func(s sample) int64 { return r.Of(s.Predicted).Capacity.Value }
+	_, having := r.worst(samples, p)
+	largest := slices.MaxFunc(having, func(a, b sample) int { return cmp.Compare(size(a), size(b)) })
+	margin := int64(0)
+	if r.Signal != "" {
+		margin = size(largest) / 1000
+	}
+	most := r.excess(largest, p)
+	return slices.ContainsFunc(samples, func(s sample) bool {
+		isSmaller := size(s) < size(largest) || s.Predicted.CPU.Capacity.Value < largest.Predicted.CPU.Capacity.Value
+		return isSmaller && r.excess(s, p)+margin < most
+	})
+}
+
+// beyond gives the groups that are larger than every Node that was seen.
+func (r reservation) beyond() []*fleet.Group {
+	return slices.DeleteFunc(slices.Clone(r.groups), func(g *fleet.Group) bool {
+		return slices.ContainsFunc(r.witnesses, func(s sample) bool {
+			if r.isDisk() {
+				return s.Predicted.Disk.Capacity.Value >= g.Node.Disk.Capacity.Value
+			}
+			return isAsLarge(s.Predicted, g.Node)
+		})
+	})
+}
+
+func isAsLarge(a, b *node.Node) bool {
+	return a.CPU.Capacity.Value >= b.CPU.Capacity.Value && a.Memory.Capacity.Value >= b.Memory.Capacity.Value
+}
+
+// warnOfSize tells of a figure that the Nodes show not to be fixed, in the advice and in the line that it gives.
+func (l *lesson) warnOfSize(subject, verb string, atRisk []*fleet.Group) string {
+	if len(atRisk) == 0 {
+		return "But it " + verb + " with the node's size; the Nodes cover the sizes of all present groups."
+	}
+	consequence := " with the node's size, so the prediction may be too high for " + titlesOf(atRisk)
+	l.advice = append(l.advice, subject+" "+verb+consequence+"; learn again with a Node of that size")
+	return "But it " + verb + consequence + "."
+}
