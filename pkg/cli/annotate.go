@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/capa-annotator/capa-annotator/pkg/internal/help"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/parallel"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/pipeline"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/atomicfile"
@@ -21,11 +22,35 @@ func (a *app) annotateCommand() *cobra.Command {
 	var inPlace bool
 	cmd := &cobra.Command{
 		Use:   "annotate [-w] [PATH...]",
-		Short: "Annotate files, folders or stdin",
-		Long: `Annotate files, folders or stdin, and print the result. Only the annotations' lines change.
-With -w, a kustomization, a Flux object or an Argo CD Application that changes a node gets
-a generated patch, and nothing is written that fails a trial build.
-If a finding is an error, nothing is printed and nothing is written.`,
+		Short: "Write the annotations into files, folders or stdin",
+		Long: `Work out the node that each group would boot, and add the annotations that tell the autoscaler of
+it. The result is printed, or with -w written in place. Only the annotations' lines change.
+A PATH is a file or a folder. With none, stdin is read.
+
+With -w, a kustomization, a Flux object or an Argo CD Application that changes a node gets a
+generated patch. A change that fails a trial build is left out, with a warning.
+
+To get a kustomize, Flux or Argo CD repository through CI:
+  1. Run "capa-annotator annotate -w ." at the top of the repository. From a subfolder it cannot
+     see the overlays and Applications elsewhere that use that folder.
+     - If a Helm chart in the repository has node groups, add --enable-helm. Under Argo CD the
+       chart's template needs two more lines, which a warning gives you.
+     - If Flux or Argo CD pulls from a URL that is none of your git remotes, or CI has no .git,
+       give that URL with --repository-urls.
+  2. Commit all that changed, and git add each file that it lists as created.
+  3. In CI, run "capa-annotator check --stale ." at the top too, with the same flags.
+
+` + configHelp,
+		Example: `  capa-annotator annotate -w .                       # plain files, kustomize, Flux or Argo CD
+  capa-annotator annotate -w --enable-helm .         # with the charts in the repository
+  capa-annotator annotate -w --repository-urls https://git.example.com/team/fleet .
+  capa-annotator annotate -w --existing replace .    # once, to take over hand-written values
+  capa-annotator annotate workers.yaml               # print the result, and change no file`,
+		Annotations: help.ExitCodes(
+			"done, with warnings at most",
+			whenFindings+", and no manifest was printed or written; or, after writing, --require-tracked found a patch that git does not track",
+			whenUnusable,
+		),
 		RunE: func(_ *cobra.Command, paths []string) error {
 			if inPlace && (len(paths) == 0 || slices.Contains(paths, input.Stdin)) {
 				return errors.New("-w rewrites files; name them, and not stdin")
@@ -33,7 +58,7 @@ If a finding is an error, nothing is printed and nothing is written.`,
 			return a.annotate(paths, inPlace)
 		},
 	}
-	cmd.Flags().BoolVarP(&inPlace, "write", "w", false, "rewrite the files in place")
+	cmd.Flags().BoolVarP(&inPlace, "write", "w", false, "change the files in place, instead of printing the result")
 	a.addTrackedFlag(cmd)
 	return cmd
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/capa-annotator/capa-annotator/pkg/internal/help"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/pipeline"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/splice"
 )
@@ -14,11 +15,37 @@ func (a *app) checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check [PATH...]",
 		Short: "Report what would stop a group from launching or scaling",
-		Long:  "Print the findings on files, folders or stdin, with every rule at its full severity. Nothing is changed.",
+		Long: `Report what would stop a node group from launching or scaling. No file is changed.
+A PATH is a file or a folder. With none, stdin is read.
+
+In CI, run "capa-annotator check --stale ." at the top of the repository. It also fails unless the
+annotations of each autoscaled group that kustomize, Flux or Argo CD deploys are right. What cannot
+be read offline, such as a remote base, is only a warning; --strict fails on that too.
+
+To get it to pass, run "capa-annotator annotate -w ." and commit, with the files that it creates.
+Give both commands the same flags: --enable-helm if a chart in the repository has node groups, and
+--repository-urls if Flux or Argo CD pulls from a URL that is none of the checkout's git remotes.
+
+If a file from "kubectl get nodes -o yaml" is among the paths, each real Node is compared with the
+prediction for its group, and a difference is a warning (node-differs).
+
+` + configHelp,
+		Example: `  capa-annotator check --stale .                  # in CI
+  capa-annotator check --stale --enable-helm -o github .
+  capa-annotator check --base ../main .           # also edits to fields that cannot change
+  capa-annotator check . /tmp/nodes.yaml          # compare with real Nodes
+  kustomize build overlays/prod | capa-annotator check`,
+		Annotations: help.ExitCodes(
+			"no errors; there may be warnings",
+			whenFindings+"; or --require-tracked found a patch that git does not track",
+			whenUnusable,
+		),
 	}
 	format := outputFlag(cmd, "text", "json", "sarif", "github")
-	cmd.Flags().BoolVar(&stale, "stale", false, "also fail on annotations that would change or cannot be verified, and show the diff")
-	basePaths := cmd.Flags().StringArray("base", nil, "the same files or folders before the change: also fail on edits that admission refuses")
+	const staleUsage = "also fail on annotations that are missing, out of date or cannot be verified, and show what annotate -w would change"
+	cmd.Flags().BoolVar(&stale, "stale", false, staleUsage)
+	const baseUsage = "also fail on edits that the cluster would refuse; `PATH` is the same file or folder before the change (repeatable)"
+	basePaths := cmd.Flags().StringArray("base", nil, baseUsage)
 	a.addTrackedFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
 		if bothReadStdin(*basePaths, paths) {

@@ -48,7 +48,9 @@ func (f *optionFlag) Set(text string) error {
 
 func (c *configFlags) addConfigFlags(root *cobra.Command) {
 	flags := root.PersistentFlags()
-	flags.StringVar(&c.configFile, "config", "", "a function config: a CapacityAnnotator or a ConfigMap")
+	const usage = "read options from this `FILE`, a CapacityAnnotator or a ConfigMap; flags win over it " +
+		"(default " + repositoryConfig + ", here or further up in the repository)"
+	flags.StringVar(&c.configFile, "config", "", usage)
 	for _, option := range config.Options {
 		value := &optionFlag{Option: option}
 		c.options = append(c.options, value)
@@ -125,6 +127,17 @@ func decodeBeside(document manifest.Field, path string) (config.Config, error) {
 }
 
 const repositoryConfig = ".capa-annotator.yaml"
+
+// configHelp ends the help of the commands that must be run with the same options.
+const configHelp = `So that every run has the same options, commit them as ` + repositoryConfig + ` at the top of the
+repository. (--enable-helm is only a flag. If Flux deploys that folder, list the file in
+.sourceignore.)
+
+  apiVersion: ` + config.APIVersion + `
+  kind: ` + config.Kind + `
+  spec:
+    repositoryURLs: [https://git.example.com/team/fleet]
+    ignore: [examples/]`
 
 // rootSettings is for a root that runs the function with a config of its own.
 func (c *configFlags) rootSettings(function manifest.Field) (*config.Settings, error) {

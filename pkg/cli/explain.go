@@ -7,15 +7,25 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/capa-annotator/capa-annotator/pkg/internal/help"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/fleet"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/suggest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/view/explain"
 )
 
 func (a *app) explainCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "explain [PATH...]", Short: "Show each group's node, and where each value came from"}
+	cmd := &cobra.Command{
+		Use:   "explain [PATH...]",
+		Short: "Show each group's node, and where each value came from",
+		Long: `Show the node that each group would boot: its capacity, what is left for pods, its labels and its
+taints. Each value comes with the line or the rule that gave it. No file is changed.`,
+		Example: `  capa-annotator explain .
+  capa-annotator explain --group prod/gpu .
+  kustomize build overlays/prod | capa-annotator explain -o json`,
+		Annotations: help.ExitCodes("the groups were shown", whenFindings, whenUnusable+"; or --group names no group"),
+	}
 	format := outputFlag(cmd, "table", "json")
-	name := cmd.Flags().String("group", "", "only this group: NAME, NAMESPACE/NAME or CLUSTER/NAME")
+	name := cmd.Flags().String("group", "", "show only this group: `NAME`, NAMESPACE/NAME or CLUSTER/NAME (default all)")
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
 		o, err := a.inspect(paths)
 		if err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/capa-annotator/capa-annotator/pkg/internal/help"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/pipeline"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/read"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/input"
@@ -17,14 +18,27 @@ import (
 func (a *app) fitCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fit -f WORKLOAD [PATH...]",
-		Short: "Say which groups a workload would wake, and why not the others",
-		Long: `Say which groups a workload would wake, and why not the others. Each pod is judged on the node that
-the autoscaler will imagine once the groups are annotated, and on the one that would boot. DaemonSets
-given with the workload take their share of both. The exit code is 1 if a workload fits nowhere.`,
+		Short: "Say which groups would scale up for a workload, and why not the others",
+		Long: `Say which groups would scale up for a workload, and why not the others. Each pod is checked against
+the node that the autoscaler expects once the groups are annotated, and against the node that would
+really boot. DaemonSets given with the workload take their share of both. For a pod that fits
+nowhere, it suggests a larger instance size.
+
+To learn why a pod is Pending now, give --as-is and dumps from "kubectl get -o yaml". A real Node,
+given with the pods or with the groups, is then believed over the prediction. It also names the
+causes that a dump shows, such as a failed launch or a paused Cluster.`,
+		Example: `  capa-annotator fit -f job.yaml .
+  capa-annotator fit -f job.yaml -f daemonsets/ clusters/prod
+
+  # Why is a pod Pending?
+  kubectl get pods,daemonsets,nodes -A -o yaml > pods.yaml
+  kubectl --context management get cluster-api -A -o yaml > groups.yaml
+  capa-annotator fit --as-is -f pods.yaml groups.yaml`,
+		Annotations: help.ExitCodes("every workload fits on some group", "a workload fits nowhere; or "+whenFindings, whenUnusable),
 	}
 	format := outputFlag(cmd, "table", "json")
-	files := cmd.Flags().StringArrayP("filename", "f", nil, "a file or folder of workloads and DaemonSets; repeatable")
-	asIs := cmd.Flags().Bool("as-is", false, "judge the groups as they stand; of a dump, take the Pending pods")
+	files := cmd.Flags().StringArrayP("filename", "f", nil, "the `PATH` of a file or folder of workloads and DaemonSets, or - for stdin (required, repeatable)")
+	asIs := cmd.Flags().Bool("as-is", false, "take the groups as they are now, without annotating them first; of a dump's pods, check only the Pending ones")
 	_ = cmd.MarkFlagRequired("filename")
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
 		if bothReadStdin(*files, paths) {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/check/schema"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/ec2/catalog"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/help"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/fleet"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/input"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/suggest"
@@ -49,6 +50,12 @@ type exitCode int
 const (
 	exitFindings exitCode = 1
 	exitUnusable exitCode = 2
+)
+
+// What those two mean for most commands, as their help says it.
+const (
+	whenFindings = "there is an error in the manifests, or with --strict a warning"
+	whenUnusable = "a bad flag or config, input that cannot be read, or output that cannot be written"
 )
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
@@ -88,11 +95,15 @@ func (a *app) rootCommand() *cobra.Command {
 		Short: "Write the cluster-autoscaler's capacity annotations into Cluster API manifests for AWS",
 		Long: `Write the cluster-autoscaler's capacity annotations into Cluster API manifests for AWS.
 
+They tell the autoscaler what node a group with no nodes would get. check fails a pull request on
+annotations that are out of date, or on a group that could never start. All of it works offline.
+
 With no command it is a KRM function: it reads a ResourceList on stdin, or a plain YAML stream, and
 writes the same back, annotated. CONFIG-FILE is how kustomize's older exec plugins are configured.`,
-		Example: `  clusterctl generate cluster demo | capa-annotator | kubectl apply -f -
-  capa-annotator annotate -w clusters/
-  capa-annotator check --stale clusters/`,
+		Example: `  capa-annotator annotate -w .      # at the top of your repository; then commit the result
+  capa-annotator check --stale .    # in CI
+  clusterctl generate cluster demo | capa-annotator | kubectl apply -f -`,
+		Annotations:   help.ExitCodes("done, with warnings at most", whenFindings, whenUnusable),
 		Version:       versions(),
 		Args:          cobra.ArbitraryArgs,
 		RunE:          a.function,
@@ -102,12 +113,13 @@ writes the same back, annotated. CONFIG-FILE is how kustomize's older exec plugi
 
 	a.addConfigFlags(root)
 	flags := root.PersistentFlags()
-	flags.BoolVar(&a.verbose, "verbose", false, "also show findings of severity info, and a report's evidence")
-	flags.BoolVar(&a.strict, "strict", false, "fail on warnings too")
-	flags.BoolVar(&a.noBuild, "no-build", false, "read files only as they stand, and build no kustomization")
-	flags.BoolVar(&a.helm, "enable-helm", false, "run helm template on the charts that are in the repository")
+	flags.BoolVar(&a.verbose, "verbose", false, "also show findings of severity info, report's evidence, and every group in fit")
+	flags.BoolVar(&a.strict, "strict", false, "exit with 1 on warnings too")
+	flags.BoolVar(&a.noBuild, "no-build", false, "read each file as it is, and build nothing with kustomize, Flux, Argo CD or Helm")
+	flags.BoolVar(&a.helm, "enable-helm", false, "run helm template on the charts that are in the repository; needs helm on PATH")
 	root.AddCommand(a.annotateCommand(), a.checkCommand())
 	root.AddCommand(a.explainCommand(), a.reportCommand(), a.fitCommand(), a.learnCommand(), a.typesCommand())
+	help.Install(root)
 	return root
 }
 

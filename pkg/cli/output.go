@@ -23,7 +23,7 @@ type format struct {
 // outputFlag adds -o. The first format is the default.
 func outputFlag(cmd *cobra.Command, valid ...string) *format {
 	f := &format{value: valid[0], valid: valid}
-	cmd.Flags().VarP(f, "output", "o", strings.Join(valid, ", "))
+	cmd.Flags().VarP(f, "output", "o", "print in this `FORMAT`: "+strings.Join(valid, ", "))
 	_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(valid, cobra.ShellCompDirectiveNoFileComp))
 	return f
 }

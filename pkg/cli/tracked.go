@@ -15,7 +15,8 @@ import (
 )
 
 func (a *app) addTrackedFlag(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&a.requireTracked, "require-tracked", false, "ask git, and fail if it does not track a generated patch")
+	const usage = "fail if git does not track the file of a generated patch; for commit hooks"
+	cmd.Flags().BoolVar(&a.requireTracked, "require-tracked", false, usage)
 }
 
 // checkTracked is for a commit hook: a commit that names a patch and lacks its file does not build.

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/ec2/catalog"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/help"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/text"
 )
 
@@ -17,7 +18,15 @@ func diffCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff OLD NEW",
 		Short: "Say what changed between two snapshots",
-		Args:  cobra.ExactArgs(2),
+		Long:  "List the instance types, regions and offerings that differ between two snapshot files.",
+		Example: `  ec2-snapshot diff old.txt new.txt
+  ec2-snapshot diff --exit-code old.txt new.txt    # in a job that commits only a real change`,
+		Annotations: help.ExitCodes(
+			"the snapshots were compared",
+			"with --exit-code, they differ; or the output cannot be written",
+			"a bad flag or argument, or a snapshot that cannot be read",
+		),
+		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			before, err := readSnapshot(paths[0])
 			if err != nil {
@@ -42,7 +51,7 @@ func diffCommand() *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().BoolVar(&exitCode, "exit-code", false, "exit 1 if anything but the header changed")
+	cmd.Flags().BoolVar(&exitCode, "exit-code", false, "exit with 1 if they differ in more than their header, which has the date and source")
 	return cmd
 }
 

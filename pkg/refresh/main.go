@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/capa-annotator/capa-annotator/pkg/internal/help"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/text"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/version"
 )
@@ -30,15 +31,31 @@ func Main() int {
 // failure is an error that is no fault of the command line.
 type failure struct{ error }
 
-func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+func rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "ec2-snapshot",
-		Short:         "Record EC2's instance types and offerings for capa-annotator",
+		Use:   "ec2-snapshot",
+		Short: "Save EC2's instance types, and where each is offered, for capa-annotator",
+		Long: `Save EC2's instance types, and where each is offered, in a snapshot file for capa-annotator.
+One is built into capa-annotator. Make your own to get newer types, or your account's own zones.`,
+		Example: `  ec2-snapshot refresh --region us-east-1 --file snapshot.txt
+  capa-annotator check --snapshot snapshot.txt .
+  ec2-snapshot diff old.txt snapshot.txt`,
+		Annotations: help.ExitCodes(
+			"done",
+			"asking EC2 or writing the result failed; or diff --exit-code found a change",
+			"a bad flag or argument, or a snapshot that diff cannot read",
+		),
 		Version:       version.String(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
 	root.AddCommand(refreshCommand(), diffCommand())
+	help.Install(root)
+	return root
+}
+
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	root := rootCommand()
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)

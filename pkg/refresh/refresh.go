@@ -16,6 +16,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/ec2/catalog"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/help"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/source/atomicfile"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/suggest"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/text"
@@ -35,8 +36,17 @@ func refreshCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "refresh",
 		Short: "Ask EC2, and write a snapshot",
+		Long: `Ask EC2 for its instance types and where each is offered, and write them to a snapshot file.
+It finds credentials as the AWS CLI does. They must allow ec2:DescribeInstanceTypes and
+ec2:DescribeInstanceTypeOfferings, and without --region ec2:DescribeRegions too.`,
 		Example: `  ec2-snapshot refresh --region us-east-1 --region eu-west-1 --file snapshot.txt
+  ec2-snapshot refresh --max-age 168h    # all enabled regions, at most once a week
   ec2-snapshot refresh --region us-east-1 --types g7.2xlarge,g7.4xlarge -o config`,
+		Annotations: help.ExitCodes(
+			"the result was written, or the file is younger than --max-age",
+			"asking EC2 or writing failed, or EC2 lacks one of --types; the file is as it was",
+			"a bad flag",
+		),
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := o.validate(); err != nil {
@@ -49,15 +59,15 @@ func refreshCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVarP(&o.file, "file", "f", "ec2-snapshot.txt", "the snapshot to write")
-	flags.StringVarP(&o.output, "output", "o", "snapshot", "snapshot, or config to print an instanceTypes block")
+	flags.StringVarP(&o.file, "file", "f", "ec2-snapshot.txt", "the `FILE` to write the snapshot to")
+	flags.StringVarP(&o.output, "output", "o", "snapshot", "snapshot writes the file; config prints --types as an instanceTypes block for capa-annotator's config")
 	flags.StringSliceVar(&o.regions, "region", nil, "a region to ask; repeatable (default: all enabled regions)")
-	flags.StringSliceVar(&o.types, "types", nil, "the types to print, with -o config")
-	flags.DurationVar(&o.maxAge, "max-age", 0, "do nothing while the file is younger than this, and of the same regions")
+	flags.StringSliceVar(&o.types, "types", nil, "the instance types that -o config prints, with commas between them")
+	flags.DurationVar(&o.maxAge, "max-age", 0, "do nothing if the file is younger than this, such as 24h, and has the same regions (default: always ask)")
 	flags.DurationVar(&o.timeout, "timeout", 30*time.Minute, "give up after this long")
-	flags.StringVar(&o.header.Date, "date", "", "the data's date, when the endpoint replays a recording (default: now)")
-	flags.StringVar(&o.header.Source, "source", "", "the data's source, for the header")
-	const ignoreOptInUsage = "ask disabled regions too; a recording answers for them, and AWS does not"
+	flags.StringVar(&o.header.Date, "date", "", "the date to put in the file, such as 2026-03-08, for an endpoint that replays old answers (default: now)")
+	flags.StringVar(&o.header.Source, "source", "", "what to name in the file as the data's source (default: the EC2 API)")
+	const ignoreOptInUsage = "also ask the regions that the account has not enabled, for an endpoint that replays old answers"
 	flags.BoolVar(&o.ignoreOptIn, "ignore-opt-in", false, ignoreOptInUsage)
 	flags.BoolVar(&o.leniency.allowsMismatch, "allow-mismatch", false, "write the snapshot even if EC2's lists of types and offerings disagree")
 	return cmd

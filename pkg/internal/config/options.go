@@ -12,29 +12,59 @@ type Option struct{ Key, Flag, Usage string }
 
 // Options lists them all.
 var Options = []Option{
-	{Key: "dialects", Flag: "dialects", Usage: "what to write: autoscaler, openshift, asg-tags (default the first two)"},
-	{Key: "resources", Flag: "resources", Usage: "capacity, or allocatable for what is left for pods (default capacity)"},
+	{
+		Key:  "dialects",
+		Flag: "dialects",
+		Usage: "what to write: autoscaler (its annotations), openshift (the machine.openshift.io ones), " +
+			"asg-tags (tags on a MachinePool's Auto Scaling group) (default autoscaler,openshift)",
+	},
+	{
+		Key:   "resources",
+		Flag:  "resources",
+		Usage: "which figures to write: capacity (the whole node), or allocatable (what is left for pods) (default capacity)",
+	},
 	{
 		Key:   "memoryOverheadPercent",
 		Flag:  "memory-overhead-percent",
-		Usage: "a flat share for the memory that the kernel never sees",
+		Usage: "the percentage of an instance's memory that the kernel never sees (default: as measured for its family)",
 	},
-	{Key: "existing", Flag: "existing", Usage: "keep, replace or fail on your entries that differ (default keep)"},
-	{Key: "defaultRegion", Flag: "default-region", Usage: "the region of groups for which the input gives none"},
-	{Key: "defaultImage", Flag: "default-image", Usage: "the family of custom images, such as al2023 or ubuntu"},
-	{Key: "onlyNamespace", Flag: "only-namespace", Usage: "leave groups in other namespaces alone"},
-	{Key: "ebsCSI", Flag: "ebs-csi", Usage: "write the EBS volume limit"},
-	{Key: "startupTaints", Flag: "startup-taints", Usage: "keys of more taints that are gone once a node is ready"},
-	{Key: "syncMachineLabels", Flag: "sync-machine-labels", Usage: "as Cluster API's --additional-sync-machine-labels"},
-	{Key: "openshiftLabels", Flag: "openshift-labels", Usage: "write every label on OpenShift MachineSets"},
-	{Key: "snapshot", Flag: "snapshot", Usage: "a snapshot file to use instead of the embedded one"},
-	{Key: "vars", Flag: "var", Usage: "a value for ${NAME}; repeatable"},
 	{
-		Key:   "repositoryURLs",
-		Flag:  "repository-urls",
-		Usage: "the URLs under which Flux and Argo CD know this repository (default the git remotes, and flux-system's)",
+		Key:   "existing",
+		Flag:  "existing",
+		Usage: "what to do where a value that you wrote differs from the node: keep, replace or fail (default keep)",
 	},
-	{Key: "ignore", Flag: "ignore", Usage: "paths to neither judge nor write, as in a .gitignore"},
+	{Key: "defaultRegion", Flag: "default-region", Usage: "the AWS region to assume where the manifests give none"},
+	{
+		Key:   "defaultImage",
+		Flag:  "default-image",
+		Usage: "the image family of a custom AMI, where the manifests do not say: " + strings.Join(Choices["defaultImage"], ", "),
+	},
+	{Key: "onlyNamespace", Flag: "only-namespace", Usage: "leave alone the groups in any other namespace than this"},
+	{
+		Key:   "ebsCSI",
+		Flag:  "ebs-csi",
+		Usage: "also write how many EBS volumes a node can attach, for an autoscaler with --enable-csi-node-aware-scheduling",
+	},
+	{
+		Key:   "startupTaints",
+		Flag:  "startup-taints",
+		Usage: "the keys of your own taints that are removed once a node is ready, and so are not written",
+	},
+	{
+		Key:   "syncMachineLabels",
+		Flag:  "sync-machine-labels",
+		Usage: "regular expressions for more Machine labels that reach the node, as in Cluster API's --additional-sync-machine-labels",
+	},
+	{Key: "openshiftLabels", Flag: "openshift-labels", Usage: "on OpenShift MachineSets, write all of the node's labels, and not only its architecture"},
+	{Key: "snapshot", Flag: "snapshot", Usage: "a file of instance types from ec2-snapshot (default: the list that is built in)"},
+	{Key: "vars", Flag: "var", Usage: "the value of a ${NAME} that the repository does not set (repeatable)"},
+	{
+		Key:  "repositoryURLs",
+		Flag: "repository-urls",
+		Usage: "the URLs from which Flux or Argo CD pulls this repository; only what they pull from these is built " +
+			"(default: the git remotes, and the URL of the GitRepository flux-system)",
+	},
+	{Key: "ignore", Flag: "ignore", Usage: "paths that are neither checked nor written, as patterns of a .gitignore"},
 }
 
 // keyOf gives a struct field's key in YAML.

@@ -34,7 +34,7 @@ func (p *Page) Heading(title string) {
 		p.out.WriteString("### " + escapeMarkdown(title) + "\n\n")
 		return
 	}
-	for _, line := range wrap(Plain(title), terminalWidth) {
+	for _, line := range Wrap(Plain(title), terminalWidth) {
 		p.out.WriteString(p.coloured("1;36", line) + "\n")
 	}
 }
@@ -45,7 +45,7 @@ func (p *Page) Line(statement string) {
 		p.out.WriteString("- " + escapeMarkdown(statement) + "\n")
 		return
 	}
-	p.out.WriteString("  " + strings.Join(wrap(Plain(statement), terminalWidth-4), "\n    ") + "\n")
+	p.out.WriteString("  " + strings.Join(Wrap(Plain(statement), terminalWidth-4), "\n    ") + "\n")
 }
 
 // Table adds rows under a header, or nothing if there are none. On a terminal
@@ -129,7 +129,7 @@ func columnWidths(cells [][]string) []int {
 func rowLines(row []string, widths []int) []string {
 	wrapped, height := make([][]string, len(row)), 1
 	for i, cell := range row {
-		wrapped[i] = wrap(cell, widths[i])
+		wrapped[i] = Wrap(cell, widths[i])
 		height = max(height, len(wrapped[i]))
 	}
 	lines := make([]string, height)
@@ -146,8 +146,8 @@ func rowLines(row []string, widths []int) []string {
 	return lines
 }
 
-// wrap breaks s at spaces where it can, else after punctuation, else anywhere.
-func wrap(s string, width int) []string {
+// Wrap breaks s at spaces where it can, else after punctuation, else anywhere.
+func Wrap(s string, width int) []string {
 	var lines []string
 	rest := []rune(s)
 	for len(rest) > width {
