@@ -57,13 +57,16 @@ func TestOfferingsTellAbsentFromUnknown(t *testing.T) {
 
 func TestABrokenSnapshotIsRefused(t *testing.T) {
 	for want, file := range map[string]string{
-		"this is no snapshot":   "kind: Pod\n",
-		"needs a newer release": strings.Replace(formatOne, "snapshot 1", "snapshot 2", 1),
-		"cut short":             strings.Split(formatOne, "type ")[0],
-		"line 9: \"two\"":       strings.Replace(formatOne, "vcpus=2", "vcpus=two", 1),
-		"has no value":          strings.Split(formatOne, "6=true")[0],
-		"needs vcpus":           strings.Replace(formatOne, "vcpus=2 ", "", 1),
-		"not sorted":            strings.Replace(formatOne, "eu-west-1", "zu-west-1", 1),
+		"this is no snapshot":    "kind: Pod\n",
+		"needs a newer release":  strings.Replace(formatOne, "snapshot 1", "snapshot 2", 1),
+		"cut short":              strings.Split(formatOne, "type ")[0],
+		"line 9: \"two\"":        strings.Replace(formatOne, "vcpus=2", "vcpus=two", 1),
+		"has no value":           strings.Split(formatOne, "6=true")[0],
+		"needs vcpus":            strings.Replace(formatOne, "vcpus=2 ", "", 1),
+		"line 1 ends in a space": strings.ReplaceAll(formatOne, "\n", " \n"),
+		"line 4 ends in a space": strings.Replace(formatOne, "lines 4", "lines 4\t", 1),
+		"line 5 ends in a space": strings.Replace(formatOne, "\n\n", "\n \n", 1),
+		"not sorted":             strings.Replace(formatOne, "eu-west-1", "zu-west-1", 1),
 	} {
 		if _, err := Open([]byte(file)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

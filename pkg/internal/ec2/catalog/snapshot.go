@@ -178,6 +178,9 @@ func splitHeader(file string) (header Header, lines, body string, err error) {
 	if !ok {
 		return header, "", "", errors.New("line 1: this is no snapshot; make one with `ec2-snapshot refresh`")
 	}
+	if number := paddedLine(head); number > 0 {
+		return header, "", "", fmt.Errorf("line %d ends in a space or a tab; remove those from the ends of the file's lines", number)
+	}
 	if version != formatVersion {
 		return header, "", "", fmt.Errorf("line 1: snapshot format %q needs a newer release", version)
 	}
@@ -195,6 +198,18 @@ func splitHeader(file string) (header Header, lines, body string, err error) {
 	}
 	_, err = header.Time()
 	return header, lines, body, err
+}
+
+// paddedLine gives the number of the header's first line that trailing spaces spoil, or 0. They do the others no harm.
+func paddedLine(head string) int {
+	for i, line := range strings.Split(head, "\n") {
+		trimmed := strings.TrimRight(line, " \t")
+		key, _, _ := strings.Cut(trimmed, " ")
+		if trimmed != line && (i == 0 || slices.Contains([]string{"date", "lines", ""}, key)) {
+			return i + 1
+		}
+	}
+	return 0
 }
 
 // normalized undoes what git and editors on Windows do to a text file.
