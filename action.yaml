@@ -5,10 +5,10 @@ inputs:
     description: Files and folders to check, one to a line. The action fails if there is none.
     default: .
   config:
-    description: A function config.
+    description: A config file. Without one, .capa-annotator.yaml is read if the repository has it.
     default: ""
   stale:
-    description: Also fail on annotations that would change, or that cannot be verified.
+    description: Also fail on annotations that are missing, out of date or cannot be verified.
     default: "false"
   strict:
     description: Fail on warnings too.
@@ -17,7 +17,7 @@ inputs:
     description: Run helm template on the charts that are in the repository.
     default: "false"
   check-edits:
-    description: On a pull request, also fail on edits that admission refuses. Turn it off for one that undoes such an edit.
+    description: On a pull request, also fail on edits that the cluster would refuse. Turn it off for one that undoes such an edit.
     default: "true"
 runs:
   using: composite

@@ -39,7 +39,7 @@ func (a *app) warnOfUnseen(base, head *fleet.Coverage) {
 	for _, root := range base.AtStake() {
 		isSame := func(other fleet.UnseenRoot) bool { return other.Root == root.Root }
 		if !slices.ContainsFunc(head.AtStake(), isSame) {
-			const format = "capa-annotator: in the base, %s was not seen whole, so an edit there may be missed: %s\n"
+			const format = "capa-annotator: in the base, %s was only partly read, so an edit there may be missed: %s\n"
 			_, _ = fmt.Fprintf(a.stderr, format, text.Plain(root.Root), text.Plain(root.Reason))
 		}
 	}

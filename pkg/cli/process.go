@@ -138,7 +138,7 @@ func (a *app) progress() func(done, total int) {
 		return nil
 	}
 	return func(done, total int) {
-		line := fmt.Sprintf("\rbuilding root %d of %d", done, total)
+		line := fmt.Sprintf("\rbuild %d of %d", done, total)
 		if done >= total {
 			line = "\r\x1b[K"
 		}

@@ -86,7 +86,7 @@ func checkReply(body []byte, action string) error {
 	case errors.Is(err, io.EOF):
 		return errors.New("the reply is blank, or is not XML")
 	case err != nil:
-		return fmt.Errorf("the reply is not whole: %w", err)
+		return fmt.Errorf("the reply is incomplete: %w", err)
 	case reply.XMLName.Local != action+"Response":
 		return fmt.Errorf("the reply is a <%s>, which is not EC2's answer", reply.XMLName.Local)
 	case reply.Results == nil:

@@ -61,7 +61,7 @@ func (s *survey) snapshot(ctx context.Context, regions []string) (*catalog.Snaps
 		s.mismatches = mismatchesIn(answers, s.leniency.isReplay)
 	}
 	if s.mismatches != nil && !s.leniency.allowsMismatch {
-		const format = "%s; so a list may not be whole: try again later, or use --allow-mismatch"
+		const format = "%s; so a list may be incomplete: try again later, or use --allow-mismatch"
 		return nil, fmt.Errorf(format, strings.Join(s.mismatches, "; "))
 	}
 	for _, a := range answers {

@@ -76,7 +76,7 @@ func zoneUnpinned(p *pass, g *fleet.Group) {
 	if g.Node == nil || !g.Declared.TakesAnnotations() || !g.Declared.Scaling.FromZero() {
 		return
 	}
-	const message = "the group has no single zone, so a pod with an EBS volume cannot wake it; set a failure domain"
+	const message = "the group has no single zone, so it cannot scale up from zero for a pod with an EBS volume; set a failure domain"
 	if g.Placement.Zone().Text == "" && !strings.Contains(g.Annotation(annotation.Labels), "/zone=") {
 		p.report(g.Declared.Place, message)
 	}
@@ -88,7 +88,7 @@ func startupTaints(p *pass, g *fleet.Group) {
 	if g.Node == nil || !fromZero {
 		return
 	}
-	const format = "the autoscaler reads the start-up taint %s here, so only a pod that tolerates it wakes the group; %s"
+	const format = "the autoscaler reads the start-up taint %s here, so the group scales up only for a pod that tolerates it; %s"
 	blocks := func(taint declared.Taint) bool {
 		isStartup := node.IsStartupTaint(taint.Key) || slices.Contains(g.Node.StartupTaints, taint.Key)
 		return isStartup && !annotation.IgnoresTaint(taint.Key) && strings.HasPrefix(taint.Effect, "No")

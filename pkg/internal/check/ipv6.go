@@ -53,7 +53,7 @@ func ipv6EKS(p *pass, n *declared.Network) {
 		p.report(n.Version.Place, format, leastEKSVersion, n.Version.Text)
 	}
 	if n.Addons.Text == "" && n.Version.Text != "" {
-		const format = "with IPv6, CAPA needs at least one entry under addons; list vpc-cni, %s or later"
+		const format = "with IPv6, CAPA needs at least one add-on under addons; list vpc-cni, %s or later"
 		p.report(n.Addons.Place, format, leastVPCCNIVersion)
 	} else if n.VPCCNI.Before(leastVPCCNIVersion) {
 		p.report(n.VPCCNI.Place, "EKS with IPv6 needs vpc-cni %s or later, and this is %q", leastVPCCNIVersion, n.VPCCNI.Text)

@@ -153,7 +153,7 @@ func edgeUntainted(p *pass, g *fleet.Group) {
 	}
 	for _, zone := range g.Placement.Zones {
 		if _, kind := catalog.ParseZone(zone.Text); kind.Edge() {
-			const format = "%s is a %s and the nodes have no taint, so any pod could wake the group; add a NoSchedule taint"
+			const format = "%s is a %s and the nodes have no taint, so the group could scale up for any pod; add a NoSchedule taint"
 			p.report(zone.Place, format, zone.Text, kind)
 			return
 		}

@@ -38,7 +38,7 @@ var rules = []rule{
 		group: inferred,
 	},
 	{
-		Kind:  kind("edge-untainted", finding.Warning, "Any pod could wake a group in a Local or Wavelength Zone."),
+		Kind:  kind("edge-untainted", finding.Warning, "A group in a Local or Wavelength Zone could scale up for any pod."),
 		group: edgeUntainted,
 	},
 	{
@@ -143,11 +143,11 @@ var rules = []rule{
 		group: replicasReset,
 	},
 	{
-		Kind:  kind("zone-unpinned", finding.Info, "A pod with an EBS volume cannot wake the group."),
+		Kind:  kind("zone-unpinned", finding.Info, "The group cannot scale up from zero for a pod with an EBS volume."),
 		group: zoneUnpinned,
 	},
 	{
-		Kind:  kind("annotation-unfounded", finding.Warning, "The user's taint or label is on no node."),
+		Kind:  kind("annotation-unfounded", finding.Warning, "A taint or label in your annotations is on no node."),
 		group: unfounded,
 	},
 	{Kind: NodeDiffers, group: againstNodes},

@@ -27,7 +27,7 @@ func unfounded(p *pass, g *fleet.Group) {
 		isStartup := node.IsStartupTaint(taint.Key) || slices.Contains(g.Node.StartupTaints, taint.Key)
 		if !onNode && !isStartup && !hasGap("a taint") {
 			p.report(g.Declared.Annotation(annotation.Taints).Place,
-				"nothing gives the nodes the taint %q, yet it keeps pods from waking the group; remove it, "+
+				"nothing gives the nodes the taint %q, yet it keeps the group from scaling up; remove it, "+
 					"or add \"taint:%s\" to capa-annotator.io/skip if something sets it later", entry.Text, taint.Key)
 		}
 	}
@@ -37,7 +37,7 @@ func unfounded(p *pass, g *fleet.Group) {
 			key == corev1.LabelInstanceTypeStable
 		if _, onNode := g.Node.Label(key); !onNode && !byPlatform && !hasGap("a label") {
 			const format = "nothing in the manifests gives the nodes the label %q, " +
-				"so a pod that selects it may wake a node that it cannot use"
+				"so a pod that selects it may start a node that it cannot use; give the nodes the label, or remove it here"
 			p.reportAs(finding.Harmless, g.Declared.Annotation(annotation.Labels).Place, format, entry.Text)
 		}
 	}

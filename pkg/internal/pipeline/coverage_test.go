@@ -22,60 +22,60 @@ func TestStaleIsGreenOnlyIfEachDeployedGroupIsVerified(t *testing.T) {
 		repository       files
 		problems, counts string
 	}{
-		"all is right": {annotated.With(overlay("a")).With(overlay("b")), "", "2 groups checked, in 2 roots; 0 could not be"},
+		"all is right": {annotated.With(overlay("a")).With(overlay("b")), "", "2 groups checked, in 2 builds; 0 could not be checked"},
 		"an overlay whose type is unknown": {
 			annotated.With(overlay("a")).With(overlay("b", fleettest.TypePatch("${T}"))),
-			"warning placeholder, " + unverified, "1 group checked, in 1 root; 1 could not be",
+			"warning placeholder, " + unverified, "1 group checked, in 1 build; 1 could not be checked",
 		},
 		"one that patches and does not build for us": {
 			annotated.With(overlay("a", failsForGaps)),
-			unverified, "0 groups checked, in 0 roots; 1 could not be; 1 root not seen whole",
+			unverified, "0 groups checked, in 0 builds; 1 could not be checked; 1 build only partly read",
 		},
 		"one that is broken": {
 			annotated.With(overlay("a", "components: [gone]")).With(overlay("b")),
-			"error build-failed", "1 group checked, in 1 root; 1 could not be; 1 root not seen whole",
+			"error build-failed", "1 group checked, in 1 build; 1 could not be checked; 1 build only partly read",
 		},
 		"a remote base beside it": {
 			annotated.With(files{"a/kustomization.yaml": "resources: [../base, example.com/r]"}),
-			"warning not-rendered", "1 group checked, in 1 root; 0 could not be; 1 root not seen whole",
+			"warning not-rendered", "1 group checked, in 1 build; 0 could not be checked; 1 build only partly read",
 		},
 		"a field that is not known": {
-			flux("rewrites: []"), unverified, "0 groups checked, in 0 roots; 1 could not be; 1 root not seen whole",
+			flux("rewrites: []"), unverified, "0 groups checked, in 0 builds; 1 could not be checked; 1 build only partly read",
 		},
 		"one in the object that deploys it": {
 			annotated.With(files{"top.yaml": fleettest.Flux("top", "inner", "rewrites: []"), "inner/f.yaml": fleettest.Flux("f", "base", "")}),
-			unverified, "0 groups checked, in 0 roots; 1 could not be; 1 root not seen whole",
+			unverified, "0 groups checked, in 0 builds; 1 could not be checked; 1 build only partly read",
 		},
 		"a broken root that would deploy it": {
 			annotated.With(files{"inner/kustomization.yaml": "resources: [f.yaml, gone]", "inner/f.yaml": fleettest.Flux("f", "base", "")}),
-			"error build-failed", "1 group checked, in 1 root; 0 could not be; 1 root not seen whole",
+			"error build-failed", "1 group checked, in 1 build; 0 could not be checked; 1 build only partly read",
 		},
 		"one that cannot be read": {
 			annotated.With(files{"inner/kustomization.yaml": "resources: [f.yaml]", "inner/f.yaml": fleettest.Flux("f", "./base", "<<<<<<< HEAD: [")}),
-			"error build-failed", "1 group checked, in 1 root; 0 could not be; 1 root not seen whole",
+			"error build-failed", "1 group checked, in 1 build; 0 could not be checked; 1 build only partly read",
 		},
 		"a path that is gone, with its patch": {
-			files{"f.yaml": fleettest.Flux("f", "gone", large)}, unverified, "0 groups checked, in 0 roots; 0 could not be; 1 root not seen whole",
+			files{"f.yaml": fleettest.Flux("f", "gone", large)}, unverified, "0 groups checked, in 0 builds; 0 could not be checked; 1 build only partly read",
 		},
-		"a plain file that does not parse": {files{"w.yaml": small + "a: [}"}, "error file-skipped", "0 groups checked, in 0 roots; 0 could not be"},
+		"a plain file that does not parse": {files{"w.yaml": small + "a: [}"}, "error file-skipped", "0 groups checked, in 0 builds; 0 could not be checked"},
 		"a Secret that no group needs": {
-			flux("postBuild: {substituteFrom: [{kind: Secret, name: s}]}"), "", "1 group checked, in 1 root; 0 could not be",
+			flux("postBuild: {substituteFrom: [{kind: Secret, name: s}]}"), "", "1 group checked, in 1 build; 0 could not be checked",
 		},
-		"a plain file": {files{"w.yaml": annotated["base/w.yaml"]}, "", "1 group checked, in 0 roots and in plain files (1); 0 could not be"},
+		"a plain file": {files{"w.yaml": annotated["base/w.yaml"]}, "", "1 group checked, in 0 builds and in plain files (1); 0 could not be checked"},
 		"a label that is not filled in": {
 			files{"w.yaml": strings.Replace(annotated["base/w.yaml"], "version: ", "failureDomain: '${ZONE}', version: ", 1)},
-			unverified + ", warning placeholder", "0 groups checked, in 0 roots; 1 could not be",
+			unverified + ", warning placeholder", "0 groups checked, in 0 builds; 1 could not be checked",
 		},
 		"one that is escaped for the node to fill in": {
 			flux("postBuild: {substitute: {A: a}}").With(files{"base/w.yaml": strings.Replace(annotated["base/w.yaml"], "version: ", "failureDomain: '$${ZONE}', version: ", 1)}),
-			"warning placeholder", "1 group checked, in 1 root; 0 could not be",
+			"warning placeholder", "1 group checked, in 1 build; 0 could not be checked",
 		},
-		"not autoscaled": {unknown(""), "warning template-missing", "0 groups checked, in 0 roots; 1 could not be"},
+		"not autoscaled": {unknown(""), "warning template-missing", "0 groups checked, in 0 builds; 1 could not be checked"},
 		"never at zero": {
 			unknown(strings.Replace(fleettest.FromZero, `"0"`, `"1"`, 1)),
-			unverified + ", warning template-missing", "0 groups checked, in 0 roots; 1 could not be",
+			unverified + ", warning template-missing", "0 groups checked, in 0 builds; 1 could not be checked",
 		},
-		"skipped": {unknown(fleettest.FromZero + ", capa-annotator.io/skip: all"), "", "0 groups checked, in 0 roots; 0 could not be; 1 skipped"},
+		"skipped": {unknown(fleettest.FromZero + ", capa-annotator.io/skip: all"), "", "0 groups checked, in 0 builds; 0 could not be checked; 1 skipped"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			result := c.repository.Run(t, config.Config{}, pipeline.CheckStale)

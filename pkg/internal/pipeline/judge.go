@@ -128,7 +128,7 @@ func (u *unit) checkAnnotations(g *fleet.Group) []finding.Finding {
 	findings := annotation.Validate(g.Declared, g.Change)
 	if managedBy := g.Declared.Scaling.ManagedBy; managedBy.Text != "" && !u.settings.Annotation.TagDialect {
 		const readsTags = "the autoscaler's aws provider reads the Auto Scaling group's tags, and not these annotations"
-		findings = append(findings, finding.ScaledExternally.At(managedBy.Place, "%s; the dialect asg-tags writes them", readsTags))
+		findings = append(findings, finding.ScaledExternally.At(managedBy.Place, "%s; to have the tags written, add asg-tags to --dialects", readsTags))
 	}
 	return findings
 }

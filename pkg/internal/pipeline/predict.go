@@ -64,7 +64,7 @@ func (u *unit) changeTags(g *fleet.Group) []finding.Finding {
 		g.Change.Tags, g.Change.TagRecord = tags, record
 		return findings
 	}
-	const apart = "its tags cannot be written, since it is deployed apart from its MachinePool; put both in one root"
+	const apart = "its tags cannot be written, since it is deployed apart from its MachinePool; put both in one kustomization, chart or Application"
 	return []finding.Finding{finding.ASGTagMissing.At(pool.Place, apart)}
 }
 

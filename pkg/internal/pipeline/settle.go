@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -177,7 +178,7 @@ func (p *plan) tellOfObstacle(s *site) {
 	isBarred := why != nil && errors.Is(why, p.bars.hosts[u.Host])
 	switch {
 	case p.Mode == CheckStale && s.built.Failure != nil:
-		const needsPatch = "it does not build without its generated patch, so that cannot be kept up (%s)"
+		const needsPatch = "it does not build without its generated patch, so the patch cannot be updated (%s)"
 		p.say(u, finding.BuildFailed.At(u.Place, needsPatch, s.built.Failure.Reason))
 	case why == nil, isSaid(why):
 	case s.isLayer && isNotOurs: // what draws on it takes the patch
@@ -216,7 +217,8 @@ func (p *plan) warnOfOverlay(s *site, edits []splice.Edit, advice string) {
 	for _, e := range edits {
 		names = append(names, e.Resource.String())
 	}
-	differs := "this root builds another node than the files describe, for %s; %s"
+	kind := cmp.Or(s.Source.Place.Resource.Kind, "kustomization")
+	differs := "this " + kind + " builds another node than the files describe, for %s; %s"
 	if s.patch.Title != "" {
 		differs = "it lacks the right annotations for %s; %s"
 	}

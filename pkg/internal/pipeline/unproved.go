@@ -23,7 +23,7 @@ func (p *plan) harmUnseen(s *site) *harm {
 	if edits == nil {
 		return nil
 	}
-	why := fmt.Errorf("%s may change its node, and cannot be built to prove the write (%s)", s.Source.Title(), s.Source.Doubt().Reason)
+	why := fmt.Errorf("%s may change its node, and no trial build can show that the edit is safe (%s)", s.Source.Title(), s.Source.Doubt().Reason)
 	if s.Source.Failure == nil {
 		why = saidError{why}
 	}

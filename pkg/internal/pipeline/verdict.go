@@ -31,7 +31,7 @@ func (v verdict) buildFindings() (findings []finding.Finding) {
 	case u.IsBroken():
 		findings = append(findings, findingOf(finding.BuildFailed, *u.Failure, "").With(finding.HarmlessUnless(u.ShowsGroups())))
 	case u.Failure != nil:
-		const standing = "it does not build without what is left out, so its files are read as they stand: "
+		const standing = "it does not build without the parts that were not read, so its files are read as they stand: "
 		isUnsaid := u.ShowsGroups() && !slices.ContainsFunc(u.Gaps, v.matters)
 		findings = append(findings, findingOf(finding.NotRendered, *u.Failure, standing).With(finding.HarmlessUnless(isUnsaid).Doubted()))
 	case u.StalePatch != nil:

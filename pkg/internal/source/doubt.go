@@ -73,7 +73,7 @@ func doubtAltered(roots []*Unit) {
 			continue
 		}
 		if holder := alteredBy[u.declaration.Resource.InFile().Source]; holder != nil && holder.declaration.Resource != u.declaration.Resource {
-			u.Lack(ChangesNodes, Shared(holder.Place, "%s is not seen whole, and may change what it deploys", holder.Title()))
+			u.Lack(ChangesNodes, Shared(holder.Place, "%s is only partly read, and may change what it deploys", holder.Title()))
 		}
 	}
 }
@@ -121,7 +121,7 @@ func (u *Unit) standInFor(holder *Unit) {
 	}
 	u.inheritFrom(holder)
 	if holder.FailsForGaps && holder.patches(u.declaration.Resource) {
-		u.Lack(ChangesNodes, At(u.Place, "%s may patch it, and does not build without what is left out", holder.Title()))
+		u.Lack(ChangesNodes, At(u.Place, "%s may patch it, and does not build without the parts that were not read", holder.Title()))
 	}
 }
 

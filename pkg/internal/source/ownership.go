@@ -50,9 +50,9 @@ func (e Evidence) OwnershipOf(source, address string, added []string) Ownership 
 	case slices.ContainsFunc(own.urls, isNamed):
 		return Ownership{}
 	case own.areUnreadable:
-		return Unknown(source, "git's config cannot be read; set that option")
+		return Unknown(source, "git's config cannot be read; give this repository's URL with --repository-urls")
 	case !slices.ContainsFunc(own.urls, isOnHost):
-		return Unknown(source, "there is no git remote to compare with; set that option")
+		return Unknown(source, "there is no git remote to compare with; give this repository's URL with --repository-urls")
 	}
 	return Another(source, "is another repository; if it is this one, put its URL in repositoryURLs")
 }

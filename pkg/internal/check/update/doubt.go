@@ -25,9 +25,9 @@ func causeOfDoubt(pair fleet.Pair) string {
 	old, r := before.Resource, after.Resource
 	switch {
 	case before.MayDiffer || after.MayDiffer:
-		return "its root was not seen whole"
+		return "its build was only partly read"
 	case before.NeverUpdates:
-		return "its deployer may never have applied the base"
+		return "Flux may never have applied the base"
 	case manifest.IsPlaceholder(r.Namespace + r.Name):
 		return "its name is not filled in"
 	case old.Namespace != r.Namespace:

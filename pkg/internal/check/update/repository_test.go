@@ -72,8 +72,8 @@ func TestARootThatIsNotSeenWholeProvesNothing(t *testing.T) {
 	whole := files{"kustomization.yaml": "resources: [w.yaml]", "w.yaml": edited}
 	for _, kustomization := range []string{remote, remote + patchOfRemote} {
 		unseen := files{"kustomization.yaml": kustomization, "w.yaml": old}
-		expect(t, "from "+kustomization, between(t, unseen, whole), "warning instanceType…not seen whole")
-		expect(t, "to "+kustomization, between(t, whole, unseen), "warning instanceType…not seen whole")
+		expect(t, "from "+kustomization, between(t, unseen, whole), "warning instanceType…only partly read")
+		expect(t, "to "+kustomization, between(t, whole, unseen), "warning instanceType…only partly read")
 	}
 }
 

@@ -105,7 +105,7 @@ func judgeEdit(pair fleet.Pair, bootsOtherwise bool) []finding.Finding {
 	case j.refusals == nil:
 		return qualified(j.unapplied, doubtOf(pair))
 	case after.NeverUpdates:
-		return qualified(j.refusals, "its deployer is told to leave it as it is, so the edit has no effect")
+		return qualified(j.refusals, "Flux is told to leave it as it is, so the edit has no effect")
 	case before.RecreatesIfRefused || after.RecreatesIfRefused:
 		return nil
 	}

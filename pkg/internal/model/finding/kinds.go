@@ -5,30 +5,30 @@ var (
 	TemplateMissing = blocking("template-missing",
 		"The referenced template is not in the input.")
 	TemplateAmbiguous = blocking("template-ambiguous",
-		"Two different resources answer one reference.")
+		"Two different resources match one reference.")
 	InstanceTypeMissing = blocking("instance-type-missing",
 		"A template that must name an instance type does not.")
 	InstanceTypeInvalid = blocking("instance-type-invalid",
 		"No EC2 instance type can have this name or size.")
 	InstanceTypeNotInSnapshot = blocking("instance-type-not-in-snapshot",
-		"The name is well-formed, and the snapshot lacks it.")
+		"The instance type may be new: the snapshot of EC2's types does not list it.")
 	Placeholder = blocking("placeholder",
 		"A value that the node depends on is not filled in.")
 	InputInvalid = blocking("input-invalid",
 		"The input cannot be read, or cannot be edited safely.")
 	ConfigInvalid = blocking("config-invalid",
-		"The function config has an unknown key or value.")
+		"The config has an unknown key or value.")
 
 	AnnotationDiffers = &Kind{
 		Code:     "annotation-differs",
 		Severity: Warning,
 		Blocks:   true,
-		Doc:      "The user's entry differs from the derived value.",
+		Doc:      "An annotation, label or taint that you wrote differs from the node that would boot.",
 	}
 	AnnotationReplaced = advisory("annotation-replaced", Warning,
 		"A value that contradicts the hardware was replaced.")
 	AnnotationInvalid = advisory("annotation-invalid", Warning,
-		"The autoscaler would reject or drop the user's value.")
+		"The autoscaler would reject or drop a value that you wrote.")
 	AnnotationStale = advisory("annotation-stale", Error,
 		"Annotating would change this group.")
 	AnnotationUnverified = advisory("annotation-unverified", Error,
@@ -58,9 +58,9 @@ var (
 	PatchExternal = advisory("patch-external", Warning,
 		"A webhook patches the templates, so the node cannot be known.")
 	OverlayChanges = advisory("overlay-changes-node", Warning,
-		"A root builds another node than its files describe, and has no patch for it.")
+		"An overlay, Flux or Argo CD changes a group's node, and has no patch to correct its annotations.")
 	NotWritten = advisory("not-written", Warning,
-		"A file is left as it is, since it is signed or lies elsewhere, or since the edit would do harm.")
+		"A file is left as it is, since SOPS has signed it, it lies outside the repository, or the edit fails a trial build.")
 	EditRollsNodes = advisory("edit-rolls-nodes", Warning,
 		"What would be written replaces the group's nodes.")
 	ASGTagMissing = advisory("asg-tag-missing", Warning,
@@ -68,9 +68,9 @@ var (
 	ASGTagDiffers = advisory("asg-tag-differs", Warning,
 		"A node-template tag contradicts the node, or is malformed.")
 	BuildFailed = advisory("build-failed", Error,
-		"A root does not build.")
+		"A kustomization, a Flux object or an Argo CD Application does not build.")
 	NotRendered = advisory("not-rendered", Warning,
-		"A remote base, a chart, a plugin, a secret or an unknown field keeps a root from being seen whole.")
+		"A build is only partly read, because of a remote base, a chart, a plugin, a secret or an unknown field.")
 	InputEmpty = advisory("input-empty", Error,
 		"Nothing came through the pipe.")
 	FileSkipped = advisory("file-skipped", Warning,

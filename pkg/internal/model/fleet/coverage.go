@@ -9,8 +9,8 @@ import (
 // Coverage is how much of a folder a run could judge.
 type Coverage struct {
 	GroupsChecked    int          `json:"groupsChecked"`
-	Roots            int          `json:"roots" jsonschema:"the roots that hold a group which was checked"`
-	GroupsInFiles    int          `json:"groupsInFiles" jsonschema:"those of the checked groups that are in no root"`
+	Roots            int          `json:"roots" jsonschema:"how many builds hold a group that was checked; a build is what kustomize, Flux, Argo CD or Helm makes of one folder or object"`
+	GroupsInFiles    int          `json:"groupsInFiles" jsonschema:"those of the checked groups that are in plain files, outside every build"`
 	GroupsNotChecked int          `json:"groupsNotChecked" jsonschema:"the groups whose node is not known"`
 	GroupsSkipped    int          `json:"groupsSkipped"`
 	NotSeenWhole     []UnseenRoot `json:"notSeenWhole"`
@@ -37,16 +37,16 @@ func (c *Coverage) AtStake() (roots []UnseenRoot) {
 
 // String gives the counts on one line.
 func (c *Coverage) String() string {
-	line := text.Count(c.GroupsChecked, "group") + " checked, in " + text.Count(c.Roots, "root")
+	line := text.Count(c.GroupsChecked, "group") + " checked, in " + text.Count(c.Roots, "build")
 	if c.GroupsInFiles > 0 {
 		line += fmt.Sprintf(" and in plain files (%d)", c.GroupsInFiles)
 	}
-	line += fmt.Sprintf("; %d could not be", c.GroupsNotChecked)
+	line += fmt.Sprintf("; %d could not be checked", c.GroupsNotChecked)
 	if c.GroupsSkipped > 0 {
 		line += fmt.Sprintf("; %d skipped", c.GroupsSkipped)
 	}
 	if roots := c.AtStake(); roots != nil {
-		line += "; " + text.Count(len(roots), "root") + " not seen whole"
+		line += "; " + text.Count(len(roots), "build") + " only partly read"
 	}
 	return line
 }

@@ -16,9 +16,9 @@ import (
 const capasOwnTags = 6
 
 const (
-	tagIsNeeded    = "the autoscaler's aws provider cannot know this of the node; add the tag %s: %q, or the dialect asg-tags"
+	tagIsNeeded    = "the autoscaler's aws provider cannot know this of the node; add the tag %s: %q, or add asg-tags to --dialects"
 	tagHasNoRoom   = "the tag %s: %q is left out, since a group takes %d tags, CAPA's own among them; remove another"
-	taintIsNotKept = "the node does not keep the taint %s, so a pod that would fit does not wake the pool; remove the tag"
+	taintIsNotKept = "the node does not keep the taint %s, so the pool does not scale up for a pod that would fit; remove the tag"
 )
 
 // ReconcileTags applies the ownership rules to a pool's tags, and compares the user's with the node.

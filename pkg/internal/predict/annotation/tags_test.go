@@ -187,14 +187,14 @@ func TestATagsFindingSaysWhatToWrite(t *testing.T) {
 		options Options
 		want    string
 	}{
-		{nil, one, compareTags, "pool: the autoscaler's aws provider cannot know this of the node; add the tag " + p + `label/a: "1", or the dialect asg-tags`},
+		{nil, one, compareTags, "pool: the autoscaler's aws provider cannot know this of the node; add the tag " + p + `label/a: "1", or add asg-tags to --dialects`},
 		{nil, nodeWith(label(long, "1")), writeTags, "pool: the tag " + p + "label/" + long + " is left out, since a tag needs a key of 1 to 128 characters"},
 		{all(tagged("label/a=2")), one, compareTags, `label/a: the tag's value "2" contradicts the node; write ` + p + `label/a: "1"`},
 		{all(tagged("taint/t=x")), nodeWith(taint("t=x:NoExecute")), compareTags, `taint/t: the tag's value "x"` + noEffect + "; write " + p + `taint/t: "x:NoExecute"`},
 		{all(tagged("taint/t=a:b:NoSchedule")), nil, compareTags, "taint/t: the tag " + p + `taint/t: "a:b:NoSchedule"` + noEffect + correct},
 		{all(tagged("resources/x=1GB")), nil, compareTags, "resources/x: the tag " + p + `resources/x: "1GB" is no quantity, so the autoscaler ignores it` + correct},
 		{all(tagged("labels/a=1")), nil, compareTags, "labels/a: the tag " + p + `labels/a: "1" is read by nothing, since label/, taint/ or resources/ must follow node-template/` + correct},
-		{all(tagged("taint/t=:NoSchedule")), nil, compareTags, "taint/t: the node does not keep the taint t, so a pod that would fit does not wake the pool; remove the tag"},
+		{all(tagged("taint/t=:NoSchedule")), nil, compareTags, "taint/t: the node does not keep the taint t, so the pool does not scale up for a pod that would fit; remove the tag"},
 		{all(tagged("resources/x=${X}")), nil, compareTags, ""},
 	} {
 		_, _, findings := ReconcileTags(groupWith(append(all(asPool), c.group...)...), cmp.Or(c.node, nodeWith()), c.options)

@@ -13,8 +13,8 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
 
-const recordIsDamaged = "this record is damaged, so every entry counts as yours; " +
-	"run once with existing: replace to hand them over"
+const recordIsDamaged = "the capa-annotator.io/managed annotation is damaged, so every value counts as yours; " +
+	"run once with --existing replace to rewrite them"
 
 // Validate reports what the autoscaler would reject or drop among the user's
 // entries that outlive the change.
@@ -26,7 +26,7 @@ func Validate(g *declared.Group, change Change) []finding.Finding {
 	skips := skipsOf(g)
 	ours, version := parseRecord(g.Annotations[managedKey].Text)
 	if version > recordVersion {
-		invalid(managedKey, "a newer release wrote this record, so the group is left as it is; upgrade capa-annotator")
+		invalid(managedKey, "a newer release wrote the capa-annotator.io/managed annotation, so the group is left as it is; upgrade capa-annotator")
 	} else if version != recordVersion && g.Annotations[managedKey].Text != "" {
 		invalid(managedKey, recordIsDamaged)
 	}

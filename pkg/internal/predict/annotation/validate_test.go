@@ -44,8 +44,8 @@ func TestValidateNamesWhatTheAutoscalerWouldRejectOrDrop(t *testing.T) {
 		{unquoted(CPU, "2"), "cpu: 2 must be quoted, since an annotation is a string"},
 		{unquoted(CPU, "${CPU}"), ""},
 
-		{own("managed=v2:a"), "managed: a newer release wrote this record, so the group is left as it is; upgrade capa-annotator"},
-		{own("managed=<<<<"), "managed: this record is damaged, so every entry counts as yours; run once with existing: replace to hand them over"},
+		{own("managed=v2:a"), "managed: a newer release wrote the capa-annotator.io/managed annotation, so the group is left as it is; upgrade capa-annotator"},
+		{own("managed=<<<<"), "managed: the capa-annotator.io/managed annotation is damaged, so every value counts as yours; run once with --existing replace to rewrite them"},
 
 		{own("skip=all,label:a,taint:b,maxPods,vCPU"), ""},
 		{own("skip=memroy"), `skip: "memroy"` + noSkip + `"memory"?`},

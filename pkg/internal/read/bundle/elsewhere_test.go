@@ -112,16 +112,16 @@ func TestAReferenceLeavesItsUnitForTheNearestThatDeploysAnAnswer(t *testing.T) {
 		), "b/all.yaml"},
 
 		"two that differ": {joined(root("a", group), root("b", small), root("c", large)),
-			"template-ambiguous: the roots b and c deploy AWSMachineTemplate t differently; rename one, or put them in different namespaces"},
+			"template-ambiguous: the builds b and c deploy AWSMachineTemplate t differently; rename one, or put them in different namespaces"},
 		"two classes that agree": {joined(root("a", cluster), root("b", class+small), root("c", class+small)), "b/all.yaml"},
 		"two classes whose templates differ": {joined(root("a", cluster), root("b", class+small), root("c", class+large)),
-			"template-ambiguous: the roots b and c deploy ClusterClass c differently; rename one, or put them in different namespaces"},
+			"template-ambiguous: the builds b and c deploy ClusterClass c differently; rename one, or put them in different namespaces"},
 		"two classes, of which one lacks its template": {joined(root("a", cluster), root("b", class+small), root("c", class)),
-			"template-ambiguous: the roots b and c deploy ClusterClass c differently; rename one, or put them in different namespaces"},
+			"template-ambiguous: the builds b and c deploy ClusterClass c differently; rename one, or put them in different namespaces"},
 		"the same among plain files": {files{"a/w.yaml": cluster, "b/c.yaml": class + small, "c/c.yaml": class + large},
-			"template-ambiguous: both ClusterClass c (b/c.yaml:2) and ClusterClass c (c/c.yaml:2) answer this reference; remove or rename one"},
+			"template-ambiguous: both ClusterClass c (b/c.yaml:2) and ClusterClass c (c/c.yaml:2) match this reference; remove or rename one"},
 		"copies in two namespaces of one unit": {files{"w.yaml": group + inNamespace("n1", small) + inNamespace("n2", small)},
-			"template-ambiguous: both AWSMachineTemplate n1/t (w.yaml:7) and AWSMachineTemplate n2/t (w.yaml:12) answer this reference; remove or rename one"},
+			"template-ambiguous: both AWSMachineTemplate n1/t (w.yaml:7) and AWSMachineTemplate n2/t (w.yaml:12) match this reference; remove or rename one"},
 
 		"no template of another version of the root": {joined(root("dev", group), root("prod", group+small)), missing},
 		"but one beside a namesake elsewhere": {joined(
@@ -162,7 +162,7 @@ func TestAReferenceLeavesItsUnitForTheNearestThatDeploysAnAnswer(t *testing.T) {
 		}), "x/base/all.yaml"},
 		"two roots of one name": {joined(root("w", group), files{
 			"a/flux.yaml": fleettest.Flux("t", "small", ""), "small/t.yaml": small, "b/flux.yaml": fleettest.Flux("t", "large", ""), "large/t.yaml": large,
-		}), "template-ambiguous: the roots Kustomization flux-system/t (a/flux.yaml:2) and Kustomization flux-system/t (b/flux.yaml:2) " +
+		}), "template-ambiguous: the builds Kustomization flux-system/t (a/flux.yaml:2) and Kustomization flux-system/t (b/flux.yaml:2) " +
 			"deploy AWSMachineTemplate t differently; rename one, or put them in different namespaces"},
 
 		"none that the function would not see": {joined(root("a", group, "transformers: ['{apiVersion: capa-annotator.io/v1, kind: CapacityAnnotator}']"), root("b", small)), missing},
@@ -170,10 +170,10 @@ func TestAReferenceLeavesItsUnitForTheNearestThatDeploysAnAnswer(t *testing.T) {
 		"a plain file that is nearer than a root's": {joined(files{"x/w.yaml": group, "x/t.yaml": small}, root("b", large)), "x/t.yaml"},
 		"a root's that is nearer":                   {joined(files{"x/w.yaml": group, "t.yaml": small}, root("x/b", large)), "x/b/all.yaml"},
 		"neither, where they differ": {joined(files{"w.yaml": group, "example/t.yaml": small}, root("b", large)),
-			"template-ambiguous: both AWSMachineTemplate t (example/t.yaml:2) and AWSMachineTemplate t (b/all.yaml:2) answer this reference; remove or rename one"},
+			"template-ambiguous: both AWSMachineTemplate t (example/t.yaml:2) and AWSMachineTemplate t (b/all.yaml:2) match this reference; remove or rename one"},
 
-		"nothing from a broken root": {joined(root("a", cluster), root("b", class, fails)), "build-failed: ClusterClass c is in the root b, which does not build"},
-		"nor from a rival of one":    {joined(root("a", cluster), root("b", class), root("c", class, fails)), "build-failed: ClusterClass c is in the root c, which does not build"},
+		"nothing from a broken root": {joined(root("a", cluster), root("b", class, fails)), "build-failed: ClusterClass c comes from b, which does not build"},
+		"nor from a rival of one":    {joined(root("a", cluster), root("b", class), root("c", class, fails)), "build-failed: ClusterClass c comes from c, which does not build"},
 		"unless that is further":     {joined(root("x/a", cluster), root("x/b", class), root("c", class, fails)), "x/b/all.yaml"},
 		"a broken root's Cluster":    {joined(root("a", member), root("b", demo, fails)), "b/all.yaml"},
 		"after one that builds":      {joined(root("a", member), root("b", demo, fails), root("c", demo)), "c/all.yaml"},

@@ -17,19 +17,19 @@ func (ref Ref) wanted() finding.Resource {
 
 func unbuilt(ref Ref, root *source.Unit) finding.Finding {
 	if !root.IsBroken() {
-		f := finding.NotRendered.At(ref.At.Place(), "%s is in the root %s, which is not seen whole", ref.wanted(), root.Name)
+		f := finding.NotRendered.At(ref.At.Place(), "%s comes from %s, which is only partly read", ref.wanted(), root.Title())
 		return f.With(finding.Unproven)
 	}
-	f := finding.BuildFailed.At(ref.At.Place(), "%s is in the root %s, which does not build", ref.wanted(), root.Name)
+	f := finding.BuildFailed.At(ref.At.Place(), "%s comes from %s, which does not build", ref.wanted(), root.Title())
 	return f.With(finding.Unproven)
 }
 
 func (b *Bundle) ambiguous(ref Ref, x, y *manifest.Resource) finding.Finding {
 	if b.own(x).Root == nil || b.own(x) == b.own(y) {
-		const both = "both %s and %s answer this reference; remove or rename one"
+		const both = "both %s and %s match this reference; remove or rename one"
 		return finding.TemplateAmbiguous.At(ref.At.Place(), both, x.Root().Place(), y.Root().Place())
 	}
-	const differ = "the roots %s and %s deploy %s differently; rename one, or put them in different namespaces"
+	const differ = "the builds %s and %s deploy %s differently; rename one, or put them in different namespaces"
 	one, other := b.own(x).Name, b.own(y).Name
 	if one == other {
 		one += " (" + b.own(x).Place.Position() + ")"

@@ -48,7 +48,7 @@ func (s *set) rowsOf(written manifest.Field, outer row, depth int) (selected []r
 		}
 	}
 	if count != 1 && depth > 0 {
-		return nil, errorAt(written, "each entry of a matrix or a merge has one generator")
+		return nil, errorAt(written, "each list item of a matrix or a merge takes exactly one generator")
 	}
 	return selected, nil
 }

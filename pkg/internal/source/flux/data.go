@@ -56,7 +56,7 @@ func (d Data) IsTakenAsAbsent() bool {
 func (d Data) Unknown() source.Problem {
 	switch {
 	case d.IsUnclear:
-		return source.Shared(d.Ref.Place(), "the roots that make %s differ or are not seen whole, and it may replace any variable", d.Title)
+		return source.Shared(d.Ref.Place(), "%s may replace any variable, and the builds that make it differ or are only partly read", d.Title)
 	case !d.IsKnown && !d.IsSecret:
 		const absent = "nothing here deploys %s to its cluster and namespace; mend that, or give the values that a node depends on with --var"
 		return source.Shared(d.Ref.Place(), absent, d.Title)

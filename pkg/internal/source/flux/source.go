@@ -33,7 +33,7 @@ func ownershipOf(e source.Evidence, sourceRef manifest.Field, namespace string) 
 	definitions := e.Likeliest(ref)
 	switch {
 	case slices.ContainsFunc(definitions, e.MayBePatched):
-		return source.Unknown(name, "a root that patches it does not build")
+		return source.Unknown(name, "something that patches it does not build; mend that first")
 	case definitions != nil:
 		return agreedOwnership(e, name, definitions)
 	case ref.Name == bootstrapSource.Name:

@@ -23,10 +23,10 @@ func (r *release) checkUnread(installed chart.Release, rendered *manifest.File) 
 	data := r.unread[len(r.unread)-1]
 	switch at := data.Ref.Place(); {
 	case r.mayReplaceType(installed, rendered):
-		const replaced = "%s may replace an instance type; name that whole in values, or give the entry a targetPath"
+		const replaced = "%s may replace an instance type; write the type in full in values, or give its valuesFrom item a targetPath"
 		r.Faults.Lack(source.ChangesNodes, source.Shared(at, replaced, data.Title))
 	case len(chart.OfNodes(rendered)) == 0 || installed.Chart.MayGainGroups():
-		const added = "the values of %s are not known, and may add node groups; give each entry a targetPath"
+		const added = "the values of %s are not known, and may add node groups; give each valuesFrom item a targetPath"
 		r.Faults.Lack(source.HidesResources, source.Shared(at, added, data.Title))
 	default:
 		r.Faults.Lack(source.HidesValues, source.Shared(at, "the values of %s are not known", data.Title))

@@ -11,8 +11,8 @@ func writeUnseen(page *text.Page, roots []fleet.UnseenRoot) {
 	if len(roots) == 0 {
 		return
 	}
-	page.Heading("Roots that were not seen whole")
-	page.Table([]string{"ROOT", "SHOWS NODE GROUPS", "WHY"}, rows(roots, func(root fleet.UnseenRoot) []string {
+	page.Heading("Builds that were only partly read")
+	page.Table([]string{"BUILD", "SHOWS NODE GROUPS", "WHY"}, rows(roots, func(root fleet.UnseenRoot) []string {
 		return []string{root.Root, yesNo(&root.MayHoldGroups), fmt.Sprintf("%s (%s:%d)", root.Reason, root.File, root.Line)}
 	}))
 }
