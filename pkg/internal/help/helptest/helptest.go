@@ -13,7 +13,7 @@ import (
 var (
 	// privateWords are those of the code, which mean nothing to someone who has not read it.
 	privateWords = regexp.MustCompile(`(?i)\b(roots?|(seen|not) whole|records?|entry|entries|proofs?|(un)?prove[dns]?|deployers?|` +
-		`imagin(e|es|ed)|wak(e|es|ing)|woken?|judg(e|es|ed|ing)|units?|sites?|layers?|drafts?|dialects?|lent|gaps?)\b`)
+		`imagine[sd]?|wak(e|es|ing)|woken?|judg(e|es|ed|ing)|units?|sites?|layers?|drafts?|dialects?|lent|gaps?)\b`)
 	// otherUses have such a word in its usual sense, or in a name that cannot change.
 	otherUses = regexp.MustCompile(`(?i)root volume|repository's root|other than the root|[a-z]-root\b|root-dir|duration with its unit|` +
 		`wakes-but-cannot-fit|--dialects|option dialects|"(roots?|imagined|dialects)"[:,]?|/draft/`)
