@@ -78,7 +78,7 @@ func (t *trial) judge() {
 	}
 }
 
-// isKnownMiss is the one failure of a right seed that docs/writing.md lists: the file cannot be annotated for
+// isKnownMiss is the one failure of a right seed that docs/annotations.md lists: the file cannot be annotated for
 // a root that skips a part of its figures.
 func (t *trial) isKnownMiss(checked harness.Answer) bool {
 	isOtherError := func(f harness.Finding) bool { return f.Severity == "error" && f.Code != "not-written" }
