@@ -11,6 +11,7 @@ import (
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/config"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/ec2/image"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/help"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/pipeline"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/view/learn"
 )
@@ -23,11 +24,14 @@ func (a *app) learnCommand() *cobra.Command {
 reserve, their pod limit, their labels and their taints. What is learnt from one Node serves every
 group with that image, also those at zero. Your present options are kept, and no file is changed.
 
-Read the comments in the output before you use it: they say which Nodes each value came from.`,
+Read the comments in the output before you use it: they say which Nodes each value came from.
+Do not redirect it straight to ` + repositoryConfig + `, which the shell would empty first.`,
 		Example: `  kubectl get nodes -o yaml > /tmp/nodes.yaml
-  capa-annotator learn . /tmp/nodes.yaml > /tmp/config.yaml && mv /tmp/config.yaml .capa-annotator.yaml
+  capa-annotator learn . /tmp/nodes.yaml > /tmp/config.yaml
+  mv /tmp/config.yaml .capa-annotator.yaml
   capa-annotator annotate -w .`,
-		RunE: func(_ *cobra.Command, paths []string) error { return a.learn(paths) },
+		Annotations: help.ExitCodes("the config is printed", whenFindings, "the input has no Node; or "+whenUnusable),
+		RunE:        func(_ *cobra.Command, paths []string) error { return a.learn(paths) },
 	}
 }
 

@@ -35,9 +35,10 @@ var Options = []Option{
 	},
 	{Key: "defaultRegion", Flag: "default-region", Usage: "the AWS region to assume where the manifests give none"},
 	{
-		Key:   "defaultImage",
-		Flag:  "default-image",
-		Usage: "the image family of a custom AMI, where the manifests do not say: " + strings.Join(Choices["defaultImage"], ", "),
+		Key:  "defaultImage",
+		Flag: "default-image",
+		Usage: "the image family of a custom AMI, where the manifests do not say: " + strings.Join(Choices["defaultImage"], ", ") +
+			"; or a name in the config's images",
 	},
 	{Key: "onlyNamespace", Flag: "only-namespace", Usage: "leave alone the groups in any other namespace than this"},
 	{

@@ -19,6 +19,11 @@ type Comment struct {
 	Lines []string
 }
 
+// newMetadata keeps Flux and kustomize from deploying the file.
+const newMetadata = `name: capacity
+annotations:
+  config.kubernetes.io/local-config: "true"`
+
 // Print writes a config as a CapacityAnnotator. It keeps the comments, the order and the metadata
 // of the text that it was before, which may be empty or a ConfigMap.
 func Print(original []byte, before, after Config, comments []Comment) ([]byte, error) {
@@ -36,7 +41,8 @@ func Print(original []byte, before, after Config, comments []Comment) ([]byte, e
 		put(root, "data", nil)
 	}
 	if child(root, "metadata") == nil {
-		put(root, "metadata", &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{scalar("name"), scalar("capacity")}})
+		metadata, _ := documentOf([]byte(newMetadata))
+		put(root, "metadata", metadata.Content[0])
 	}
 	put(root, "spec", updated(child(root, "spec"), &was, &is))
 	for _, comment := range comments {
@@ -149,7 +155,7 @@ func attach(n *yaml.Node, comment Comment) {
 	}
 	var lines []string
 	for _, line := range comment.Lines {
-		lines = append(lines, "# "+text.Plain(line))
+		lines = append(lines, text.Plain(line))
 	}
-	holder.HeadComment = strings.Join(lines, "\n")
+	holder.HeadComment = "# " + strings.Join(lines, "\n# ")
 }

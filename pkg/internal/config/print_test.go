@@ -11,7 +11,7 @@ func TestAPrintedConfigKeepsWhatDidNotChange(t *testing.T) {
 	const head = "apiVersion: capa-annotator.io/v1\nkind: CapacityAnnotator\nmetadata: {name: c}\n"
 	const learnt = "      # From n\\nx: y\n      maxPods: 9\n"
 	const added = "  images:\n    - name: a\n" + learnt
-	const named = "metadata:\n  name: capacity\n"
+	const named = "metadata:\n  name: capacity\n  annotations:\n    config.kubernetes.io/local-config: \"true\"\n"
 	for name, c := range map[string]struct{ text, want string }{
 		"none":    {"", "apiVersion: capa-annotator.io/v1\nkind: CapacityAnnotator\n" + named + "spec:\n" + added},
 		"no spec": {head, head + "spec:\n" + added},

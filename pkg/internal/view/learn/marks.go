@@ -87,7 +87,7 @@ func (l *lesson) learnLabels() {
 					labels = map[string]string{}
 				}
 				labels[key] = value
-				l.comment([]string{"labels", key}, "On "+nodesOf(witnesses)+". Delete it if the image does not set it.")
+				l.comment([]string{"labels", key}, "On "+nodesOf(witnesses)+".", "Delete it if the image does not set it.")
 			}
 		}
 	}
@@ -132,11 +132,11 @@ func (l *lesson) learnTaints() {
 			tried = append(tried, own)
 			if witnesses := l.credit(taintMark(taint)); witnesses != nil {
 				l.profile.Taints = append(l.profile.Taints, own)
-				lines = append(lines, taint.String()+" is on "+nodesOf(witnesses)+". Delete it if the image does not set it.")
+				lines = append(lines, taint.String()+" is on "+nodesOf(witnesses)+".")
 			}
 		}
 	}
 	if lines != nil {
-		l.comment([]string{"taints"}, lines...)
+		l.comment([]string{"taints"}, append(lines, "Delete any that the image does not set.")...)
 	}
 }

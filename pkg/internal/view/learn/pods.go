@@ -30,7 +30,7 @@ func (l *lesson) learnPods() {
 	}
 	l.profile.MaxPods = int(podsOf(least))
 	withLeast := slices.DeleteFunc(slices.Clone(witnesses), func(s sample) bool { return podsOf(s) != podsOf(least) })
-	lines := []string{"From " + nodesOf(withLeast) + ". Taken to be fixed, at the least that was seen."}
+	lines := []string{"From " + nodesOf(withLeast) + ".", "Taken to be fixed, at the least that was seen."}
 	if len(withLeast) < len(witnesses) {
 		isCovered := func(g *fleet.Group) bool {
 			return slices.ContainsFunc(witnesses, func(s sample) bool { return isAsLarge(g.Node, s.Predicted) })

@@ -194,7 +194,7 @@ func (r reservation) fill(s slot) {
 	emptied := s.set(r.profile, "0")
 	amount, having := r.worst(reached, emptied)
 	r.profile = s.set(r.profile, r.Format(amount))
-	lines := []string{"From " + nodesOf(having) + ". Taken to be fixed, at the largest that was seen."}
+	lines := []string{"From " + nodesOf(having) + ".", "Taken to be fixed, at the largest that was seen."}
 	if r.grows(reached, emptied) {
 		lines = append(lines, r.warnOfSize("the reservation of "+r.Name, "grows", r.beyond()))
 	}
