@@ -130,11 +130,14 @@ const repositoryConfig = ".capa-annotator.yaml"
 
 // configHelp ends the help of the commands that must be run with the same options.
 const configHelp = `So that every run has the same options, commit them as ` + repositoryConfig + ` at the top of the
-repository. (--enable-helm is only a flag. If Flux deploys that folder, list the file in
-.sourceignore.)
+repository. (--enable-helm is only a flag.)
 
   apiVersion: ` + config.APIVersion + `
   kind: ` + config.Kind + `
+  metadata:
+    name: capacity
+    annotations:
+      config.kubernetes.io/local-config: "true"   # keeps Flux from deploying this file
   spec:
     repositoryURLs: [https://git.example.com/team/fleet]
     ignore: [examples/]`

@@ -49,7 +49,7 @@ func (a *app) learn(paths []string) error {
 		return exitUnusable
 	}
 	if len(o.Fleet.Nodes) == 0 {
-		return errors.New("the input has no Node; run kubectl get nodes -o yaml > nodes.yaml, and name that file beside your manifests")
+		return errors.New("the input has no Node; run kubectl get nodes -o yaml > /tmp/nodes.yaml, and name that file beside your manifests")
 	}
 	learnt := learn.Images(o.Fleet, *cmp.Or(o.settings.Read.Images, &image.Known{}))
 	printed, err := a.configWith(learnt)

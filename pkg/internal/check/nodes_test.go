@@ -56,6 +56,7 @@ func TestANodeDiffersBeyondTheModelsError(t *testing.T) {
 
 	says(t, booted("7276856Ki", "6000Mi"), "the Node n has allocatable memory 6000Mi (predicted 7085Mi); run capa-annotator learn")
 	says(t, booted()+with(asPredicted, "pool: web", "pool: old", `"n"`, "m"), `1 of its 2 Nodes: m has the label pool=old (predicted "web")`)
+	says(t, booted("7276856Ki", "7GB"), `passed over: its allocatable memory, "7GB", is not a quantity`)
 	says(t, booted("m6i.large", "m5.large"), "passed over: it is not of the present template")
 }
 

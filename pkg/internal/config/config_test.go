@@ -61,7 +61,7 @@ func TestABadValueIsNamed(t *testing.T) {
 		"images: [{name: a, evictionHard: {memory: 1Gi}}]":                 `unknown key "memory"`,
 		"images: [{name: a, labels: {a: 'b,c=d'}}]":                        "invalid value",
 		"images: [{name: a, taints: [{key: a}]}]":                          "needs the effect",
-		"images: [{name: hardened}], defaultImage: hardend":                `did you mean "hardened"?`,
+		"images: [{name: hardened}], defaultImage: hardene":                `did you mean "hardened"?`,
 	} {
 		if _, err := decode(t, withSpec(spec)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", spec, err, want)

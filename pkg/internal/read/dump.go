@@ -52,7 +52,10 @@ func (d *dump) join(f *fleet.Fleet) {
 		}
 		n.Cluster = cmp.Or(n.Group.Declared.Cluster.Resource, n.Cluster)
 		n.Group.Nodes = append(n.Group.Nodes, n.Node)
-		n.Unused = whyUnused(n.Node, lineage)
+		if n.Unused = whyUnreadable(n.Node); n.Unused == "" {
+			n.Unused = whyOutdated(n.Node, lineage)
+			n.IsOutdated = n.Unused != ""
+		}
 	}
 	for _, part := range d.parts {
 		machine := parts.machineOf(part)

@@ -1,10 +1,13 @@
 package read
 
 import (
+	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/fleet"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/predict/node"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/read/nodegroup"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
@@ -31,4 +34,17 @@ func readNode(r *manifest.Resource, cluster *finding.Resource) *fleet.Node {
 		n.Taints = append(n.Taints, nodegroup.TaintAt(item))
 	}
 	return n
+}
+
+// whyUnreadable is empty for a Node whose figures can be used.
+func whyUnreadable(n *fleet.Node) string {
+	if len(n.Allocatable) == 0 {
+		return "it has no status.allocatable"
+	}
+	for _, name := range slices.Sorted(maps.Keys(n.Allocatable)) {
+		if _, ok := node.ParseQuantity(n.Allocatable[name]); !ok {
+			return fmt.Sprintf("its allocatable %s, %q, is not a quantity", name, n.Allocatable[name])
+		}
+	}
+	return ""
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/version"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
@@ -14,14 +13,11 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
 
-// whyUnused is empty for a Node that its group's prediction should hold for.
-func whyUnused(n *fleet.Node, l lineage) string {
+// whyOutdated is empty for a Node of its group's present template.
+func whyOutdated(n *fleet.Node, l lineage) string {
 	d := n.Group.Declared
 	if sign := cmp.Or(markedOutdated(n, l), otherLaunch(n, l, d), otherVersion(n, l, d), otherTemplate(l, d)); sign != "" {
 		return "it is not of the present template of " + d.Title() + ", since " + sign
-	}
-	if n.Allocatable[string(corev1.ResourceMemory)] == "" {
-		return "it has no status.allocatable"
 	}
 	return ""
 }

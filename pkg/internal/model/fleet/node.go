@@ -21,8 +21,10 @@ type Node struct {
 	Cluster *finding.Resource
 	// Group is nil if the input has none for it, or cannot tell which.
 	Group *Group
-	// Unused says why it tells nothing of a prediction: it has no group, or is not of the group's present template.
+	// Unused says why it tells nothing of a prediction: it has no group, its figures cannot be read, or it IsOutdated.
 	Unused string
+	// IsOutdated says that it is not of the group's present template.
+	IsOutdated bool
 
 	Labels                    map[string]string
 	Taints                    []declared.Taint

@@ -15,7 +15,7 @@ import (
 // exampleOf gives a Node that the autoscaler would copy, or nil. It takes any that is ready and not cordoned;
 // of those this is the likeliest to stand for a new one, and has the least memory.
 func exampleOf(g *fleet.Group) *fleet.Node {
-	isUnfit := func(n *fleet.Node) bool { return n.NotReady || n.Cordoned || len(n.Allocatable) == 0 }
+	isUnfit := func(n *fleet.Node) bool { return n.NotReady || n.Cordoned || n.Unused != "" && !n.IsOutdated }
 	fit := slices.DeleteFunc(slices.Clone(g.Nodes), isUnfit)
 	if len(fit) == 0 {
 		return nil
@@ -35,7 +35,7 @@ func (t *target) believe(example *fleet.Node) {
 	if t.standing != nil {
 		t.standing = copied(t.like(example, example.Taints))
 	}
-	if example.Unused != "" { // a new machine comes from the present template
+	if example.IsOutdated { // a new machine comes from the present template
 		return
 	}
 	passes := node.IsPassingTaint
@@ -63,7 +63,7 @@ func (t *target) like(n *fleet.Node, taints []declared.Taint) *candidate {
 }
 
 func (t *target) basis() string {
-	if t.example.Unused != "" {
+	if t.example.IsOutdated {
 		return "going by the Node " + t.example.Name + ", which the autoscaler copies though it is of an older template"
 	}
 	return "going by the Node " + t.example.Name

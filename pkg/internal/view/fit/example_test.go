@@ -33,6 +33,7 @@ func TestAsItIsARealNodeIsBelieved(t *testing.T) {
 			"no | taint: weave.works/kured:NoSchedule is not tolerated" + basis + " => replace the Node n, which the autoscaler copies",
 		},
 		"not if it is unready":  {large, group + running(`"True"`, "Unknown"), "yes"},
+		"nor if it is damaged":  {large, group + running("5000Mi", "5GB"), "yes"},
 		"not if it is cordoned": {large, group + running("taints: []", "unschedulable: true"), "yes"},
 		"an older template": {
 			large, group + running("m5.large", "t3.medium"),

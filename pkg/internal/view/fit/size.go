@@ -70,7 +70,7 @@ func (t *target) resizeAll() (sizes []resized) {
 func (t *target) resize(n *node.Node) *candidate {
 	c := booted(n)
 	c.trust(t.Group, t.annotated, t.Change)
-	if t.example != nil && t.example.Unused == "" {
+	if t.example != nil && !t.example.IsOutdated {
 		c.takeUnforeseen(t.SampleOf(t.example))
 	}
 	told := resource.NewMilliQuantity(n.Advertised(n.CPU).Value, resource.DecimalSI)

@@ -207,7 +207,7 @@ func (t *target) addCaveats(out *Group, w *workload) {
 		out.Reasons = append(out.Reasons, claimsAtZero)
 	}
 	out.Reasons = append(out.Reasons, t.real.unconfirmed(w)...)
-	if t.example == nil || t.example.Unused != "" {
+	if t.example == nil || t.example.IsOutdated {
 		out.Reasons = append(out.Reasons, t.Node.Unfollowed...)
 	}
 }
