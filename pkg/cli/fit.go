@@ -57,7 +57,7 @@ causes that a dump shows, such as a failed launch or a paused Cluster.`,
 		}
 		a.warn(pipeline.Job{Mode: pipeline.Inspect, Settings: o.settings}.Grade(workloads.Notes))
 		pods := slices.DeleteFunc(workloads.Resources, read.IsDumped)
-		answer, err := fit.Judge(pods, o.Fleet, fit.Options{AsIs: *asIs, Verbose: a.verbose})
+		answer, err := fit.Judge(pods, o.Fleet, fit.Options{AsIs: *asIs, Verbose: a.verbose, Dumped: a.dumped})
 		if err != nil {
 			return err
 		}

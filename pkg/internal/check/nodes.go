@@ -66,13 +66,15 @@ func matters(differences []difference) bool {
 }
 
 func figureDifferences(g *fleet.Group, s fleet.Sample) (differences []difference) {
-	compare := func(name string, predicted, least, most int64, format func(int64) string) {
+	compare := func(name string, predicted, least, most int64, format func(int64) string, isLearnt bool) {
 		actual, ok := node.Reported(s.Allocatable, name)
 		if !ok || least <= actual && actual <= most || annotation.SkipsResource(g.Declared, name) {
 			return
 		}
 		d := difference{words: fmt.Sprintf("allocatable %s %s (predicted %s)", name, format(actual), format(predicted)), advice: learnAdvice}
-		if actual > most && g.Declared.Machine.Image.Profile != nil {
+		if !isLearnt {
+			d.advice = manifestsAdvice
+		} else if actual > most && g.Declared.Machine.Image.Profile != nil {
 			d.isHarmless, d.advice = true, ""
 		}
 		differences = append(differences, d)
@@ -80,12 +82,12 @@ func figureDifferences(g *fleet.Group, s fleet.Sample) (differences []difference
 	for _, figure := range node.Figures {
 		if r := figure.Of(s.Predicted); r.Allocatable.Known {
 			least, most := errorBand(figure, r, s)
-			compare(figure.Name, r.Allocatable.Value, least, most, figure.Format)
+			compare(figure.Name, r.Allocatable.Value, least, most, figure.Format, !s.HasOtherCapacity(figure))
 		}
 	}
 	// Where the limit is not known, the autoscaler assumes the default.
 	pods := s.Predicted.Pods()
-	compare(string(corev1.ResourcePods), pods, pods, pods, node.Whole)
+	compare(string(corev1.ResourcePods), pods, pods, pods, node.Whole, s.Predicted.MaxPods.Source.Bootstrap != node.OnConfig)
 	return differences
 }
 

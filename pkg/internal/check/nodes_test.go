@@ -56,6 +56,8 @@ func TestANodeDiffersBeyondTheModelsError(t *testing.T) {
 
 	says(t, booted("7276856Ki", "6000Mi"), "the Node n has allocatable memory 6000Mi (predicted 7085Mi); run capa-annotator learn")
 	says(t, booted()+with(asPredicted, "pool: web", "pool: old", `"n"`, "m"), `1 of its 2 Nodes: m has the label pool=old (predicted "web")`)
+	says(t, with(booted(), "flags: [", "flags: [--max-pods=40, "), "pods 29 (predicted 40); correct the manifests")
+	says(t, booted("cpu: 2", "cpu: 1", "1930m", "930m"), "cpu 930m (predicted 1930m); correct the manifests")
 	says(t, booted("7276856Ki", "7GB"), `passed over: its allocatable memory, "7GB", is not a quantity`)
 	says(t, booted("m6i.large", "m5.large"), "passed over: it is not of the present template")
 }

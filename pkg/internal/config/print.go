@@ -94,12 +94,12 @@ func updated(users, was, is *yaml.Node) *yaml.Node {
 	case equal(was, is):
 		return users
 	case is.Kind == yaml.MappingNode && child(users, "<<") == nil:
-		for i, key := range slices.Concat(was.Content, is.Content) {
-			if i%2 == 0 && !equal(child(was, key.Value), child(is, key.Value)) {
-				put(users, key.Value, updated(child(users, key.Value), child(was, key.Value), child(is, key.Value)))
+		for _, key := range keysIn(was, is) {
+			if !equal(child(was, key), child(is, key)) {
+				put(users, key, updated(child(users, key), child(was, key), child(is, key)))
 			}
 		}
-	case is.Kind == yaml.SequenceNode && len(users.Content) <= len(is.Content):
+	case is.Kind == yaml.SequenceNode && len(users.Content) == len(was.Content) && len(was.Content) <= len(is.Content):
 		for i, item := range users.Content {
 			users.Content[i] = updated(item, was.Content[i], is.Content[i])
 		}
@@ -109,6 +109,18 @@ func updated(users, was, is *yaml.Node) *yaml.Node {
 	}
 	users.Style &^= yaml.FlowStyle
 	return users
+}
+
+// keysIn gives each key of some mappings once.
+func keysIn(mappings ...*yaml.Node) (keys []string) {
+	for _, mapping := range mappings {
+		for pair := range slices.Chunk(mapping.Content, 2) {
+			if !slices.Contains(keys, pair[0].Value) {
+				keys = append(keys, pair[0].Value)
+			}
+		}
+	}
+	return keys
 }
 
 func equal(a, b *yaml.Node) bool {
@@ -143,7 +155,7 @@ func put(mapping *yaml.Node, key string, value *yaml.Node) {
 	}
 }
 
-// attach takes the place of the comment that is there, which told of the value before.
+// attach keeps the comment that is there, as far as the line that named the Nodes of the value before.
 func attach(n *yaml.Node, comment Comment) {
 	holder := n
 	for _, step := range comment.Path {
@@ -154,8 +166,14 @@ func attach(n *yaml.Node, comment Comment) {
 		}
 	}
 	var lines []string
-	for _, line := range comment.Lines {
-		lines = append(lines, text.Plain(line))
+	for line := range strings.Lines(holder.HeadComment) {
+		if strings.Contains(line, " the Node") {
+			break
+		}
+		lines = append(lines, strings.TrimSuffix(line, "\n"))
 	}
-	holder.HeadComment = "# " + strings.Join(lines, "\n# ")
+	for _, line := range comment.Lines {
+		lines = append(lines, "# "+text.Plain(line))
+	}
+	holder.HeadComment = strings.Join(lines, "\n")
 }

@@ -22,8 +22,8 @@ func TestAPrintedConfigKeepsWhatDidNotChange(t *testing.T) {
 		"Windows' line ends": {"# top\r\n" + head + "spec:\r\n  # why\r\n  existing: fail\r\n", "# top\n" + head + "spec:\n  # why\n  existing: fail\n" + added},
 		"an empty list":      {head + "spec:\n  images: []\n", head + "spec:\n" + added},
 		"a profile's other keys": {
-			head + "spec:\n  images:\n  - name: a\n    kubeReserved: {cpu: 1} # ours\n    # old\n    maxPods: 20\n",
-			head + "spec:\n  images:\n    - name: a\n      kubeReserved: {cpu: 1} # ours\n" + learnt,
+			head + "spec:\n  images:\n  - name: a\n    kubeReserved: {cpu: 1} # ours\n    # why\n    # From the Node old.\n    # Fixed.\n    maxPods: 20\n",
+			head + "spec:\n  images:\n    - name: a\n      kubeReserved: {cpu: 1} # ours\n      # why\n" + learnt,
 		},
 		"an alias of what changes": {
 			head + "spec:\n  images:\n  - name: a\n    maxPods: &pods 20\n  - name: b\n    maxPods: *pods\n",
@@ -58,6 +58,24 @@ func TestAPrintedConfigKeepsWhatDidNotChange(t *testing.T) {
 		}
 		if again, err := decode(t, string(printed)); err != nil || !reflect.DeepEqual(again, after) {
 			t.Errorf("%s reads back as %+v, %v", name, again, err)
+		}
+	}
+}
+
+func TestAPrintedConfigsListsMayGrowAndShrink(t *testing.T) {
+	lists := []string{
+		"", "images: [{name: a}]", "images: [{name: a}, {name: b}], ignore: [x]", "ignore: [z, x]",
+		"images: [{name: a, taints: [{key: t, effect: NoExecute}], labels: {a: b}}]",
+		"images: [{name: a, taints: [{key: u, value: v, effect: NoExecute}, {key: t, effect: NoExecute}], labels: {c: d}}]",
+	}
+	for _, was := range lists {
+		for _, is := range lists {
+			before, _ := decode(t, withSpec(was))
+			after, _ := decode(t, withSpec(is))
+			printed, err := Print([]byte(withSpec(was)), before, after, nil)
+			if again, _ := decode(t, string(printed)); err != nil || !reflect.DeepEqual(again, after) {
+				t.Errorf("from %s to %s: %v\n%s", was, is, err, printed)
+			}
 		}
 	}
 }

@@ -120,7 +120,7 @@ func learnFromOne(t *testing.T, seeds int, families [][]boot) (misses map[string
 	return misses
 }
 
-// knownLearnMiss names the misses that docs/custom-image.md lists. Any other fails the test.
+// knownLearnMiss names the misses that docs/tested.md lists. Any other fails the test.
 func knownLearnMiss(image customImage, b boot, shortfall float64) string {
 	family, _, _ := strings.Cut(b.instanceType, ".")
 	switch {

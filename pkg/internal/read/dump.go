@@ -58,9 +58,17 @@ func (d *dump) join(f *fleet.Fleet) {
 		}
 	}
 	for _, part := range d.parts {
+		setback, ok := setbackOf(part)
 		machine := parts.machineOf(part)
-		if setback, ok := setbackOf(part); ok && !isPastLaunch(machine) {
-			if g := groups.ofPart(cmp.Or(machine, part)); g != nil {
+		if !ok || isPastLaunch(machine) {
+			continue
+		}
+		lineage := parts.ofMachine(machine)
+		if part.Kind == "MachineSet" {
+			lineage.set = part
+		}
+		for _, g := range groups.ofPart(cmp.Or(machine, part)) {
+			if !lineage.isMarkedOutdated() && otherTemplate(lineage, g.Declared) == "" {
 				g.Setbacks = append(g.Setbacks, setback)
 			}
 		}
@@ -97,12 +105,18 @@ func (index partIndex) named(kind, namespace, name string) *manifest.Resource {
 type lineage struct{ machine, set, infrastructure, bootstrap *manifest.Resource }
 
 func (index partIndex) of(node *manifest.Resource) lineage {
-	l := lineage{machine: index.machineOfNode(node)}
-	if l.machine == nil {
-		if node.Annotation(clusterv1.OwnerKindAnnotation) == "MachineSet" {
-			namespace := node.Annotation(clusterv1.ClusterNamespaceAnnotation)
-			l.set = index.named("MachineSet", namespace, node.Annotation(clusterv1.OwnerNameAnnotation))
-		}
+	l := index.ofMachine(index.machineOfNode(node))
+	if l.set == nil && node.Annotation(clusterv1.OwnerKindAnnotation) == "MachineSet" {
+		namespace := node.Annotation(clusterv1.ClusterNamespaceAnnotation)
+		l.set = index.named("MachineSet", namespace, node.Annotation(clusterv1.OwnerNameAnnotation))
+	}
+	return l
+}
+
+// ofMachine gives an empty lineage for nil.
+func (index partIndex) ofMachine(machine *manifest.Resource) lineage {
+	l := lineage{machine: machine}
+	if machine == nil {
 		return l
 	}
 	referred := func(ref manifest.Field) *manifest.Resource {

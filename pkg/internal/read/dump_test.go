@@ -75,8 +75,10 @@ func TestANodeIsMatchedToItsGroup(t *testing.T) {
 			w + resource(core, "MachineSet", "name: odd, ownerReferences: [{kind: MachineDeployment, name: w}]", "") + annotatedNode(ownedBy("MachineSet", "odd")),
 			"MachineDeployment w",
 		},
-		"OpenShift":           {openShift + annotatedNode("machine.openshift.io/machine: ns/w-5fq9d"), "MachineSet w"},
-		"ROSA's longest name": {rosa("w") + rosa("big-w") + hosted, "MachinePool big-w"},
+		"EKS's label is no deployment's": {w + realNode(fleettest.Node{Annotations: bare, Labels: "eks.amazonaws.com/nodegroup: w"}), ""},
+		"another pool of its cluster":    {rosa("w") + strings.Replace(hosted, "p-big-w", "demo-big-w", 1), ""},
+		"OpenShift":                      {openShift + annotatedNode("machine.openshift.io/machine: ns/w-5fq9d"), "MachineSet w"},
+		"ROSA's longest name":            {rosa("w") + rosa("big-w") + hosted, "MachinePool big-w"},
 	} {
 		got := ""
 		if g := fleettest.Inspect(t, c.manifests).Nodes[0].Group; g != nil && len(g.Nodes) == 1 {
@@ -96,6 +98,8 @@ func TestANodeIsMatchedAcrossRootsByItsCluster(t *testing.T) {
 		}
 	}
 	fleettest.Expect(t, "by its name", inspect(t, repository("dev")).Nodes[0].Group.Unit.Name, "prod")
+	dumped := files{"git/w.yaml": in("demo"), "dump/w.yaml": strings.ReplaceAll(in("demo"), "metadata: {name: w", "metadata: {uid: u, name: w") + realNode(fleettest.Node{})}
+	fleettest.Expect(t, "git before a dump", inspect(t, dumped).Nodes[0].Group.Declared.Place.Resource.File, "git/w.yaml")
 	if n := inspect(t, repository("demo")).Nodes[0]; n.Group != nil || !strings.HasPrefix(n.Unused, "several") {
 		t.Errorf("of two namesakes: %+v", n)
 	}
@@ -150,17 +154,19 @@ func TestADumpShowsAGroupsSetbacks(t *testing.T) {
 	}
 	pool := fleettest.Group{Pool: "AWSManagedMachinePool"}.String()
 	for name, c := range map[string]struct{ manifests, want string }{
-		"by its Machine":       {w + machine(ofW, "", "") + owned(failed), "failed AWSMachine m: InstanceProvisionFailed: none"},
-		"by its labels":        {w + resource(infrastructure, "AWSMachine", "name: m, "+ofW, "status: {"+failed+"}"), "failed AWSMachine m: InstanceProvisionFailed: none"},
-		"one that had a Node":  {w + machine(ofW, "", joined) + owned(failed), ""},
-		"one that is going":    {w + machine(ofW+", deletionTimestamp: '2026-01-01T00:00:00Z'", "", "") + owned(failed), ""},
-		"another group's":      {renamed("v", kubeadm) + machine(ofW, "", "") + owned(failed), ""},
-		"a failure message":    {w + machine(ofW, "", "deprecated: {v1beta1: {failureMessage: gone}}"), "failed Machine m: gone"},
-		"one that is starting": {w + machine(ofW, "", "") + owned("conditions: [{type: InstanceReady, status: 'False', severity: Warning}]"), ""},
-		"one that has no Node": {w + machine(ofW, "", "phase: Provisioned"), "Machine m: its instance runs, and no Node has joined yet"},
-		"one that waits":       {w + machine(ofW, "", "") + owned("conditions: [{status: 'False', reason: WaitingForBootstrapData}]"), "AWSMachine m: it waits for its bootstrap data"},
-		"a pool":               {withStatus(pool, "AWSManagedMachinePool", "failureMessage: CREATE_FAILED"), "failed AWSManagedMachinePool w: CREATE_FAILED"},
-		"a group that scales":  {withStatus(w, "MachineDeployment", "conditions: [{type: ScalingUp, status: 'True', message: from 0 to 1}]"), ""},
+		"by its Machine":          {w + machine(ofW, "", "") + owned(failed), "failed AWSMachine m: InstanceProvisionFailed: none"},
+		"by its labels":           {w + resource(infrastructure, "AWSMachine", "name: m, "+ofW, "status: {"+failed+"}"), "failed AWSMachine m: InstanceProvisionFailed: none"},
+		"one that had a Node":     {w + machine(ofW, "", joined) + owned(failed), ""},
+		"one that is going":       {w + machine(ofW+", deletionTimestamp: '2026-01-01T00:00:00Z'", "", "") + owned(failed), ""},
+		"an older template's":     {w + machine(ofW, "", "conditions: [{type: UpToDate, status: 'False'}]") + owned(failed), ""},
+		"a summary of older ones": {withStatus(w, "MachineDeployment", "conditions: [{type: MachineSetReady, status: 'False', severity: Error}]"), ""},
+		"another group's":         {renamed("v", kubeadm) + machine(ofW, "", "") + owned(failed), ""},
+		"a failure message":       {w + machine(ofW, "", "deprecated: {v1beta1: {failureMessage: gone}}"), "failed Machine m: gone"},
+		"one that is starting":    {w + machine(ofW, "", "") + owned("conditions: [{type: InstanceReady, status: 'False', severity: Warning}]"), ""},
+		"one that has no Node":    {w + machine(ofW, "", "phase: Provisioned"), "Machine m: its instance runs, and no Node has joined yet"},
+		"one that waits":          {w + machine(ofW, "", "") + owned("conditions: [{status: 'False', reason: WaitingForBootstrapData}]"), "AWSMachine m: it waits for its bootstrap data"},
+		"a pool":                  {withStatus(pool, "AWSManagedMachinePool", "failureMessage: CREATE_FAILED"), "failed AWSManagedMachinePool w: CREATE_FAILED"},
+		"a group that scales":     {withStatus(w, "MachineDeployment", "conditions: [{type: ScalingUp, status: 'True', message: from 0 to 1}]"), ""},
 		"a group that may not": {
 			withStatus(w, "MachineDeployment", "conditions: [{type: ScalingUp, status: 'True', reason: ScalingUp, message: it is blocked because of x}]"),
 			"failed MachineDeployment w: ScalingUp: it is blocked because of x",

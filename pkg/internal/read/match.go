@@ -64,7 +64,9 @@ func aliasesOf(d *declared.Group) []alias {
 	aliases := []alias{
 		{ownName, running.Name},
 		{workerName, d.GeneratedFor},
-		{serviceName, cmp.Or(running.EKSGroup.Name, running.EKSGroup.DefaultName, running.ROSAPool, running.Name)},
+	}
+	if isEksctls := !strings.HasPrefix(d.Kind, "Machine"); isEksctls || d.Manager == declared.EKS || d.Manager == declared.ROSA {
+		aliases = append(aliases, alias{serviceName, cmp.Or(running.EKSGroup.Name, running.EKSGroup.DefaultName, running.ROSAPool, running.Name)})
 	}
 	if !d.Worker {
 		return append(aliases, alias{stem, cut(d.Name + "-")})
@@ -99,17 +101,20 @@ func (index groupIndex) ofNode(n dumpedNode, l lineage) (*fleet.Group, string) {
 	if n.Labels["karpenter.sh/nodepool"] != "" || slices.Contains([]string{"auto", "fargate"}, n.Labels["eks.amazonaws.com/compute-type"]) {
 		return nil, "Karpenter, Auto Mode or Fargate runs it"
 	}
+	var found []*fleet.Group
 	if part := cmp.Or(l.machine, l.set); part != nil {
-		if g := index.ofPart(part); g != nil {
-			return g, ""
-		}
+		found = index.ofPart(part)
 	}
-	where := whereabouts{name: statedCluster(n.resource), namespace: n.resource.Annotation(clusterv1.ClusterNamespaceAnnotation), nearest: n.Cluster}
-	clues := cluesOfNode(n)
-	if pool := n.Labels[rosaPoolLabel]; pool != "" { // its annotations tell of HyperShift's own Cluster API
-		where, clues = whereabouts{nearest: n.Cluster}, cluesOfROSAPool(pool)
+	if pool := n.Labels[rosaPoolLabel]; pool != "" && found == nil { // its annotations tell of HyperShift's own Cluster API
+		found = index.ofROSAPool(pool, whereabouts{nearest: n.Cluster})
+	} else if found == nil {
+		namespace := n.resource.Annotation(clusterv1.ClusterNamespaceAnnotation)
+		found = index.find(cluesOfNode(n), whereabouts{name: statedCluster(n.resource), namespace: namespace, nearest: n.Cluster})
 	}
-	switch found := index.find(clues, where); len(found) {
+	// A dump of the management cluster has a copy of each group, and it is git's that a Node should agree with.
+	found = preferring(found, func(g *fleet.Group) bool { return !g.Declared.Live })
+	found = preferring(found, func(g *fleet.Group) bool { return n.Cluster != nil && g.Declared.Cluster.Resource == n.Cluster })
+	switch len(found) {
 	case 0:
 		return nil, "no node group in the input is known to be its own"
 	case 1:
@@ -118,7 +123,15 @@ func (index groupIndex) ofNode(n dumpedNode, l lineage) (*fleet.Group, string) {
 	return nil, "several node groups could be its own; give it with one cluster's folder"
 }
 
-func (index groupIndex) ofPart(part *manifest.Resource) *fleet.Group {
+// preferring gives the groups that pass a test, or all if none does.
+func preferring(groups []*fleet.Group, passes func(*fleet.Group) bool) []*fleet.Group {
+	if some := slices.DeleteFunc(slices.Clone(groups), func(g *fleet.Group) bool { return !passes(g) }); len(some) > 0 {
+		return some
+	}
+	return groups
+}
+
+func (index groupIndex) ofPart(part *manifest.Resource) []*fleet.Group {
 	labels := part.Get("metadata", "labels")
 	var clues []clue
 	for _, label := range topology.NameLabels {
@@ -135,7 +148,7 @@ func (index groupIndex) ofPart(part *manifest.Resource) *fleet.Group {
 		clues = append(clues, clue{alias: alias{ownName, part.Name}, kinds: []string{part.Kind}})
 	}
 	cluster := cmp.Or(statedCluster(part), part.Get("spec", "clusterName").Text())
-	return only(index.find(clues, whereabouts{name: cluster, namespace: part.Namespace}))
+	return index.find(clues, whereabouts{name: cluster, namespace: part.Namespace})
 }
 
 // cluesOfNode goes by the pool's label, and then by the name of the Node's owner, or else of its Machine.
@@ -174,12 +187,18 @@ func stemsOf(name string, levels int, kinds ...string) (clues []clue) {
 	return clues
 }
 
-// cluesOfROSAPool tries each end of the label, which starts with a prefix that git need not show.
-func cluesOfROSAPool(label string) (clues []clue) {
-	for more := true; more; _, label, more = strings.Cut(label, "-") {
-		clues = append(clues, clue{alias: alias{serviceName, label}, kinds: []string{"MachinePool"}})
+// ofROSAPool tries each end of the label. That starts with the cluster's name, or with a prefix that git need not show.
+func (index groupIndex) ofROSAPool(label string, where whereabouts) []*fleet.Group {
+	var clues []clue
+	for end, more := label, true; more; _, end, more = strings.Cut(end, "-") {
+		clues = append(clues, clue{alias: alias{serviceName, end}, kinds: []string{"MachinePool"}})
 	}
-	return clues
+	found := index.find(clues, where)
+	found = preferring(found, func(g *fleet.Group) bool { return strings.HasPrefix(label, g.Declared.Cluster.Name+"-") })
+	return slices.DeleteFunc(found, func(g *fleet.Group) bool {
+		pool, isOfCluster := strings.CutPrefix(label, g.Declared.Cluster.Name+"-")
+		return g.Declared.Manager != declared.ROSA || isOfCluster && pool != cmp.Or(g.Declared.ROSAPool, g.Declared.Name)
+	})
 }
 
 // find gives the groups of the first clue that leads to any.
@@ -189,10 +208,6 @@ func (index groupIndex) find(clues []clue, where whereabouts) []*fleet.Group {
 			d := g.Declared
 			return c.kinds != nil && !slices.Contains(c.kinds, d.Kind) || c.workersOnly && !d.Worker || !where.mayHold(d)
 		})
-		isFar := func(g *fleet.Group) bool { return where.nearest == nil || g.Declared.Cluster.Resource != where.nearest }
-		if near := slices.DeleteFunc(slices.Clone(found), isFar); len(near) > 0 {
-			return near
-		}
 		if len(found) > 0 {
 			return found
 		}

@@ -23,16 +23,16 @@ func whyOutdated(n *fleet.Node, l lineage) string {
 }
 
 func markedOutdated(n *fleet.Node, l lineage) string {
-	isMarked := slices.ContainsFunc(n.Taints, func(t declared.Taint) bool { return t.Key == clusterv1.NodeOutdatedRevisionTaint.Key })
-	if l.machine != nil {
-		isMarked = isMarked || slices.ContainsFunc(conditionsOf(l.machine), func(c condition) bool {
-			return c.kind == clusterv1.MachineUpToDateCondition && c.isFalse
-		})
-	}
-	if isMarked {
+	isMark := func(t declared.Taint) bool { return t.Key == clusterv1.NodeOutdatedRevisionTaint.Key }
+	if slices.ContainsFunc(n.Taints, isMark) || l.isMarkedOutdated() {
 		return "Cluster API marks it as outdated"
 	}
 	return ""
+}
+
+func (l lineage) isMarkedOutdated() bool {
+	isMark := func(c condition) bool { return c.kind == clusterv1.MachineUpToDateCondition && c.isFalse }
+	return l.machine != nil && slices.ContainsFunc(conditionsOf(l.machine), isMark)
 }
 
 func otherLaunch(n *fleet.Node, l lineage, d *declared.Group) string {

@@ -1,12 +1,12 @@
 package read
 
 import (
-	"slices"
 	"strings"
 
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/fleet"
+	"github.com/capa-annotator/capa-annotator/pkg/internal/read/nodegroup"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/yaml/manifest"
 )
 
@@ -35,8 +35,14 @@ func conditionsOf(r *manifest.Resource) (conditions []condition) {
 	return conditions
 }
 
-// summaries are the conditions that only repeat another, or tell of machines that are there already.
-var summaries = []string{"Ready", "Available", "MachinesReady", "InfrastructureReady", "BootstrapReady", "ReplicasReady"}
+// tellsOfFailure leaves out the conditions that only repeat another, as most of Cluster API's own do of machines that are there already.
+func (c condition) tellsOfFailure(r *manifest.Resource) bool {
+	if c.kind == clusterv1.ScalingUpCondition {
+		return strings.Contains(c.message, "blocked because")
+	}
+	isCause := c.kind == "MachinesCreated" || r.Group != nodegroup.CoreGroup && c.kind != clusterv1.ReadyCondition
+	return isCause && c.isFalse && c.isError
+}
 
 // waits words the reasons for which CAPA has not asked EC2 yet.
 var waits = map[string]string{
@@ -58,8 +64,7 @@ func setbackOf(r *manifest.Resource) (fleet.Setback, bool) {
 
 func failureOf(r *manifest.Resource) string {
 	for _, c := range conditionsOf(r) {
-		isBlocked := c.kind == clusterv1.ScalingUpCondition && strings.Contains(c.message, "blocked because")
-		if isBlocked || c.isFalse && c.isError && !slices.Contains(summaries, c.kind) {
+		if c.tellsOfFailure(r) {
 			return strings.TrimSuffix(c.reason+": "+c.message, ": ")
 		}
 	}
@@ -82,7 +87,7 @@ func waitOf(r *manifest.Resource) string {
 		return "its instance runs, and no Node has joined yet"
 	}
 	for _, c := range conditionsOf(r) {
-		if wait := waits[c.reason]; wait != "" && c.isFalse && r.Group != clusterv1.GroupVersion.Group {
+		if wait := waits[c.reason]; wait != "" && c.isFalse && r.Group != nodegroup.CoreGroup {
 			return wait
 		}
 	}

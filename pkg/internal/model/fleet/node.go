@@ -68,6 +68,18 @@ func (g *Group) SampleOf(n *Node) Sample {
 	return Sample{Node: n, Predicted: g.Node}
 }
 
+// HasOtherCapacity reports whether the machine itself is not the predicted one, as with
+// a volume of another size or with hyperthreading off. A file system may take a tenth more than others.
+func (s Sample) HasOtherCapacity(figure node.Figure) bool {
+	r := figure.Of(s.Predicted)
+	capacity, ok := node.Reported(s.Capacity, figure.Name)
+	least := r.Visible
+	if figure.Signal != "" {
+		least -= r.Capacity.Value / 10
+	}
+	return ok && (capacity < least || capacity > r.Capacity.Value)
+}
+
 // LastingTaints leaves out those that tell of a passing state.
 func (s Sample) LastingTaints() []declared.Taint {
 	return slices.DeleteFunc(slices.Clone(s.Taints), func(t declared.Taint) bool { return s.Predicted.Passes(t.Key) })

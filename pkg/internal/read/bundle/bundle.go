@@ -110,7 +110,7 @@ func (b *Bundle) OfKind(group, kind string) (resources []*manifest.Resource) {
 func (b *Bundle) Beside(r *manifest.Resource, group, kind string) []*manifest.Resource {
 	own := b.own(r)
 	isApart := func(other *manifest.Resource) bool {
-		return own.roots == nil && filepath.Dir(other.File) != filepath.Dir(r.File)
+		return own.Root == nil && filepath.Dir(other.File) != filepath.Dir(r.File)
 	}
 	return slices.DeleteFunc(slices.Clone(own.index[groupKind{group: group, kind: kind}].all()), isApart)
 }

@@ -53,11 +53,12 @@ func (b *builder) chooseImage() {
 	named := b.namedImage()
 	chosen.Profile = cmp.Or(b.images.Named(named), b.images.OfAMI(chosen.ID.Text))
 	family := cmp.Or(image.Named(named), image.FamilyOf(chosen.Profile), b.statedFamily())
-	if family == nil && chosen.Profile == nil {
-		chosen.Profile = b.images.Named(b.images.Default)
-		family = image.FamilyOf(chosen.Profile)
+	if family == nil {
+		fallback := b.images.Named(b.images.Default)
+		chosen.Profile = cmp.Or(chosen.Profile, fallback)
+		family = cmp.Or(image.FamilyOf(fallback), image.Named(b.images.Default), b.inferredFamily())
 	}
-	chosen.Family = b.SetUp(cmp.Or(family, image.Named(b.images.Default), b.inferredFamily()))
+	chosen.Family = b.SetUp(family)
 }
 
 func (b *builder) namedImage() string {

@@ -119,7 +119,7 @@ func TestAProfileIsChosenByNameThenByIDThenAsTheDefault(t *testing.T) {
 		{"ami: {id: ami-1}", "", "fallback", "listed flatcar"},
 		{"ami: {id: ami-1}", "named", "", "named talos"},
 		{"ami: {id: ami-1}", "al2023", "", "listed al2023"},
-		{"ami: {id: ami-2}", "", "fallback", "bare "},
+		{"ami: {id: ami-2}", "", "fallback", "bare ubuntu"},
 		{"ami: {id: ami-2}", "", "flatcar", "bare flatcar"},
 		{"ami: {id: ami-3}", "", "fallback", "fallback ubuntu"},
 		{"ami: {id: ami-3}", "flatcar", "fallback", " flatcar"},

@@ -38,10 +38,18 @@ func (r *Reader) readSizing(b *builder, provider manifest.Field) {
 		sizing.Reason = sizedByROSA
 	}
 	for _, config := range beside(machineConfigGroup, "KubeletConfig") {
-		if config.Get("spec", "machineConfigPoolSelector").Contains(func(text string) bool { return text == workerPoolLabel }) {
+		if selectsWorkers(config.Get("spec", "machineConfigPoolSelector")) {
 			b.applySizingConfig(config)
 		}
 	}
+}
+
+func selectsWorkers(selector manifest.Field) bool {
+	asksForLabel := func(e manifest.Field) bool {
+		return e.Get("key").Text() == workerPoolLabel && slices.Contains([]string{"Exists", "In"}, e.Get("operator").Text())
+	}
+	_, isListed := selector.Get("matchLabels").TextMap()[workerPoolLabel]
+	return isListed || slices.ContainsFunc(selector.Get("matchExpressions").Items(), asksForLabel)
 }
 
 const sizedByROSA = "ROSA runs the nodes"

@@ -2,6 +2,7 @@ package nodegroup_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/fleettest"
@@ -50,15 +51,19 @@ func TestAMachineSetIsSizedWhereTheInputShowsIt(t *testing.T) {
 		return clusterVersion("status: {desired: {version: 4.22.1}, history: [{version: 4.22.1}, {version: " + first + "}]}")
 	}
 	for name, c := range map[string]struct{ manifests, want string }{
-		"nothing shows it":       {set, fixed},
-		"an older release":       {set + clusterVersion("spec: {channel: stable-4.20}"), fixed},
-		"a newer channel":        {set + latest, "500 2048"},
-		"the first with it":      {set + clusterVersion("spec: {channel: fast-4.21, desiredUpdate: {version: 4.21.0}}"), "500 3072"},
-		"installed with it":      {set + history("4.21.0"), "500 2048"},
-		"upgraded to it":         {set + history("4.20.15"), fixed},
-		"the upgrade's opt-out":  {set + latest + api + "kind: MachineConfig, metadata: {name: 50-worker-auto-sizing-disabled}}\n", fixed},
-		"ROSA classic":           {sizedSet("tags: [{name: red-hat-clustertype, value: rosa}]"), "500 3072"},
-		"asked for":              {set + config("worker", "autoSizingReserved: true"), "500 3072"},
+		"nothing shows it":      {set, fixed},
+		"an older release":      {set + clusterVersion("spec: {channel: stable-4.20}"), fixed},
+		"a newer channel":       {set + latest, "500 2048"},
+		"the first with it":     {set + clusterVersion("spec: {channel: fast-4.21, desiredUpdate: {version: 4.21.0}}"), "500 3072"},
+		"installed with it":     {set + history("4.21.0"), "500 2048"},
+		"upgraded to it":        {set + history("4.20.15"), fixed},
+		"the upgrade's opt-out": {set + latest + api + "kind: MachineConfig, metadata: {name: 50-worker-auto-sizing-disabled}}\n", fixed},
+		"ROSA classic":          {sizedSet("tags: [{name: red-hat-clustertype, value: rosa}]"), "500 3072"},
+		"asked for":             {set + config("worker", "autoSizingReserved: true"), "500 3072"},
+		"for all but the workers": {
+			set + strings.NewReplacer("matchLabels: {", "matchExpressions: [{operator: DoesNotExist, key: ", ": ''}", "}]").Replace(config("worker", "autoSizingReserved: true")),
+			fixed,
+		},
 		"for the masters":        {set + config("master", "autoSizingReserved: true"), fixed},
 		"turned off":             {set + latest + config("worker", "autoSizingReserved: false"), fixed},
 		"a fixed figure":         {set + latest + config("worker", "kubeletConfig: {systemReserved: {memory: 5Gi}}"), "500 5120"},

@@ -91,12 +91,14 @@ type Options struct {
 	AsIs bool
 	// Verbose keeps a row for each group of a large fleet.
 	Verbose bool
+	// Dumped has the Nodes and Machines that came with the workload. Only their times are read here.
+	Dumped []*manifest.Resource
 }
 
 // Judge tries each workload among resources on each group. DaemonSets among
 // them take their share of every node that they would run on.
 func Judge(resources []*manifest.Resource, f *fleet.Fleet, options Options) (Answer, error) {
-	given, err := readGiven(resources, options.AsIs)
+	given, err := readGiven(resources, options)
 	if err != nil {
 		return Answer{}, err
 	}

@@ -29,16 +29,16 @@ type objectKey struct{ kind, namespace, name string }
 
 var referredKinds = []string{"PersistentVolumeClaim", "PersistentVolume", "StorageClass", "PriorityClass"}
 
-func readGiven(resources []*manifest.Resource, asIs bool) (*given, error) {
+func readGiven(resources []*manifest.Resource, options Options) (*given, error) {
 	g := &given{
 		objects:     map[objectKey]*manifest.Resource{},
 		defaults:    map[string]*manifest.Resource{},
 		freeVolumes: map[string][]*manifest.Resource{},
 		passedOver:  []string{},
-		latest:      latestTime(resources),
+		latest:      latestTime(slices.Concat(resources, options.Dumped)),
 	}
 	resources = slices.DeleteFunc(slices.Clone(resources), g.addObject)
-	isDump := asIs && slices.ContainsFunc(resources, isDumpedPod)
+	isDump := options.AsIs && slices.ContainsFunc(resources, isDumpedPod)
 	var podless, settled []string
 	for _, r := range resources {
 		pods := podsIn(r)

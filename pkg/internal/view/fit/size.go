@@ -29,8 +29,10 @@ func smallestSize(w *workload, ranked []ranking) *Size {
 		if r.Node == nil || !r.isTooSmall(w) {
 			continue
 		}
+		present := reasonsOf(r.resize(r.Node).mismatches(w))
+		isNew := func(o obstacle) bool { return !slices.Contains(present, o.reason) }
 		for _, size := range r.sizes() {
-			if !size.isShort(w) && len(size.mismatches(w)) <= len(r.real.mismatches(w)) && !r.isOnly(size.instanceType) {
+			if !size.isShort(w) && !slices.ContainsFunc(size.mismatches(w), isNew) && !r.isOnly(size.instanceType) {
 				return &Size{Identity: r.identity, InstanceType: size.instanceType}
 			}
 		}

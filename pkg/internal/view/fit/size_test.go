@@ -27,6 +27,7 @@ func TestTheSmallestSizeThatWouldDoIsNamed(t *testing.T) {
 		"size is not the cause":     {pod(idle + ", nodeSelector: {a: b}"), group, ""},
 		"nor is the disk":           {pod(requesting("ephemeral-storage: 1Ti")), group, ""},
 		"the pod names the type":    {pod(requesting("cpu: 3") + ", nodeSelector: {node.kubernetes.io/instance-type: m5.large}"), group, ""},
+		"a label of its Node's":     {pod(requesting("cpu: 3") + ", nodeSelector: {a: b}"), group + running(), "w m5.xlarge"},
 		"it fits":                   {pod(idle), group, ""},
 	} {
 		got := ""

@@ -2,6 +2,7 @@
 package learn
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -40,6 +41,10 @@ func Images(f *fleet.Fleet, present image.Known) Result {
 	r := Result{Known: present, Advice: passedOver(f.Nodes)}
 	r.Profiles = slices.Clone(present.Profiles)
 	for _, l := range lessonsOf(f.Groups) {
+		isTied := l.profile.Name != ""
+		if !isTied {
+			l.profile = *cmp.Or(r.awaiting(l, f.Groups, len(present.Profiles)), &l.profile)
+		}
 		before := l.profile
 		l.learnFamily()
 		l.learnPods()
@@ -49,9 +54,26 @@ func Images(f *fleet.Fleet, present image.Known) Result {
 		if !reflect.DeepEqual(before, l.profile) {
 			r.add(l, f.Groups)
 		}
+		if !isTied && l.profile.Name != "" && l.profile.AMIIDs == nil && r.Default != l.profile.Name {
+			const format = "no ami.id ties the image %s to %s; add the annotation %s: %[1]s there"
+			l.advise(format, l.profile.Name, titlesOf(l.groups), declared.ImageAnnotation)
+		}
 		r.Advice = append(r.Advice, l.advice...)
 	}
 	return r
+}
+
+// awaiting gives the profile that an earlier run made for the lesson, if its groups are not yet annotated with it.
+func (r *Result) awaiting(l *lesson, all []*fleet.Group, present int) *image.Profile {
+	p := image.Known{Profiles: r.Profiles[:present]}.Named(l.suggestedName())
+	isUser := func(g *fleet.Group) bool {
+		used := g.Declared.Machine.Image.Profile
+		return used != nil && used.Name == p.Name
+	}
+	if p == nil || p.AMIIDs != nil || image.IsAMI(l.image().ID.Text) || slices.ContainsFunc(all, isUser) {
+		return nil
+	}
+	return p
 }
 
 func (r *Result) add(l *lesson, all []*fleet.Group) {
@@ -81,10 +103,11 @@ func (r *Result) name(l *lesson, all []*fleet.Group) {
 		l.profile.AMIIDs = []string{id.Text}
 	case r.Default == "" && slices.Equal(l.groups, takingDefault(all)):
 		r.Default = l.profile.Name
+		const reach = "every custom image that nothing else names, also in other folders and in later groups"
+		lines = append(lines, "As the defaultImage, it also serves "+reach+".")
+		const format = "defaultImage is now %s, and applies to %s; if that is too wide, annotate the groups with %s: %[1]s instead"
+		l.advise(format, l.profile.Name, reach, declared.ImageAnnotation)
 	default:
-		const format = "no ami.id ties the image %s to %s; add the annotation %s: %[1]s there"
-		advice := fmt.Sprintf(format, l.profile.Name, titlesOf(l.groups), declared.ImageAnnotation)
-		l.advice = append(l.advice, advice)
 		lines[1] = "It serves " + titlesOf(l.groups) + " once you add the annotation " + declared.ImageAnnotation + ": " + l.profile.Name + "."
 	}
 	l.comment(nil, lines...)

@@ -71,6 +71,11 @@ func TestWhatIsLearnt(t *testing.T) {
 	const oneGiB = ubuntu + ",systemReserved:{memory:1024Mi}"
 	large, both := group("large"), group("large")+group("xlarge")
 	eks := group("large", withNodeadm...) + group("xlarge", withNodeadm...)
+	gpu := func(name string) string { return group(name, "m6i."+name, "g5.xlarge") }
+	gpuNode := fleettest.Node{
+		Type: "g5.xlarge", Annotations: fleettest.OwnedBy("MachineSet", "large-5fq9d"),
+		Taints: "{key: nvidia.com/gpu, effect: NoSchedule}", Allocatable: "pods: 110",
+	}.String()
 	for name, c := range map[string]struct{ manifests, want string }{
 		"nothing but the family": {large + node("large", 100), ubuntu},
 		"a reservation":          {large + node("large", 1124), oneGiB},
@@ -85,22 +90,29 @@ func TestWhatIsLearnt(t *testing.T) {
 		"where it sets both": {
 			group("large", withFlags("system-reserved: cpu=1, kube-reserved: cpu=1")...) + node("large", 500), ubuntu + ",evictionHard:{memory.available:500Mi}",
 		},
-		"on top of EKS's rule":   {eks + onAL2023("large", 574+100+512), al2023 + ",systemReserved:{memory:512Mi}"},
-		"two sizes keep it":      {eks + onAL2023("large", 574+100+512) + onAL2023("xlarge", 893+100+512), al2023 + ",systemReserved:{memory:512Mi}"},
-		"two sizes refute it":    {eks + onAL2023("large", 1124) + onAL2023("xlarge", 1124), al2023 + ",kubeReserved:{memory:0},systemReserved:{memory:1024Mi}"},
-		"less than EKS reserves": {eks + onAL2023("large", 300), al2023 + ",kubeReserved:{memory:0},systemReserved:{memory:200Mi}"},
-		"the least pod limit":    {both + node("large", 100, "110", "40") + node("xlarge", 100, "110", "60"), ubuntu + ",maxPods:40"},
-		"not a group's limit":    {group("large", withFlags("max-pods: '40'")...) + node("large", 100, "110", "40"), ubuntu},
-		"a label":                {large + node("large", 100, labelled("example.com/cis: '2'")...), ubuntu + ",labels:{example.com/cis:2}"},
-		"not an operator's":      {large + node("large", 100, labelled("feature.node.kubernetes.io/a: b, nvidia.com/a: b, k8s.io/a: b")...), ubuntu},
-		"not one machine's":      {large + node("large", 100, labelled("id: i-0123456789abcdef0, az: us-east-1a, pool: large, type: m6i.large")...), ubuntu},
-		"not the bootstrap's":    {group("large", withFlags("node-labels: 'a={{ ds.a }}'")...) + node("large", 100, labelled("a: b")...), ubuntu},
-		"not one that some lack": {both + node("large", 100, labelled("a: b")...) + node("xlarge", 100), ubuntu},
-		"not a script's":         {group("large", withScript...) + group("xlarge") + node("large", 100, tainted("t")...), ubuntu},
-		"a taint":                {large + node("large", 100, tainted("t")...), ubuntu + ",taints:[{key:t,effect:NoSchedule}]"},
-		"not a passing one":      {large + node("large", 100, tainted("DeletionCandidateOfClusterAutoscaler")...), ubuntu},
-		"nor a starting Node's":  {large + node("large", 100, append(tainted("t"), `"True"`, `"False"`)...), ubuntu},
-		"a stock image":          {group("large", "ami: {id: ami-1}", "") + node("large", 100, labelled("a: b")...), ""},
+		"on top of EKS's rule":        {eks + onAL2023("large", 574+100+512), al2023 + ",systemReserved:{memory:512Mi}"},
+		"two sizes keep it":           {eks + onAL2023("large", 574+100+512) + onAL2023("xlarge", 893+100+512), al2023 + ",systemReserved:{memory:512Mi}"},
+		"two sizes refute it":         {eks + onAL2023("large", 1124) + onAL2023("xlarge", 1124), al2023 + ",kubeReserved:{memory:0},systemReserved:{memory:1024Mi}"},
+		"less than EKS reserves":      {eks + onAL2023("large", 300), al2023 + ",kubeReserved:{memory:0},systemReserved:{memory:200Mi}"},
+		"the least pod limit":         {both + node("large", 100, "110", "40") + node("xlarge", 100, "110", "60"), ubuntu + ",maxPods:40"},
+		"not a group's limit":         {group("large", withFlags("max-pods: '40'")...) + node("large", 100, "110", "40"), ubuntu},
+		"a label":                     {large + node("large", 100, labelled("example.com/cis: '2'")...), ubuntu + ",labels:{example.com/cis:2}"},
+		"not an operator's":           {large + node("large", 100, labelled("feature.node.kubernetes.io/a: b, nvidia.com/a: b, k8s.io/a: b")...), ubuntu},
+		"not one machine's":           {large + node("large", 100, labelled("id: i-0123456789abcdef0, az: us-east-1a, pool: large, type: m6i.large")...), ubuntu},
+		"not the bootstrap's":         {group("large", withFlags("node-labels: 'a={{ ds.a }}'")...) + node("large", 100, labelled("a: b")...), ubuntu},
+		"not one that some lack":      {both + node("large", 100, labelled("a: b")...) + node("xlarge", 100), ubuntu},
+		"not a script's":              {group("large", withScript...) + group("xlarge") + node("large", 100, tainted("t")...), ubuntu},
+		"a taint":                     {large + node("large", 100, tainted("t")...), ubuntu + ",taints:[{key:t,effect:NoSchedule}]"},
+		"not a passing one":           {large + node("large", 100, tainted("DeletionCandidateOfClusterAutoscaler")...), ubuntu},
+		"nor a starting Node's":       {large + node("large", 100, append(tainted("t"), `"True"`, `"False"`)...), ubuntu},
+		"a GPU's taint stays with it": {gpu("large") + group("xlarge") + gpuNode, ubuntu},
+		"unless all have GPUs":        {gpu("large") + gpu("xlarge") + gpuNode, ubuntu + ",taints:[{key:nvidia.com/gpu,effect:NoSchedule}]"},
+		"not half of the threads":     {large + node("large", 100, "capacity: {", "capacity: {cpu: 1, ", "pods:", "cpu: 1, pods:"), ubuntu},
+		"not a smaller volume": {
+			group("large", "ami:", "rootVolume: {size: 100}, ami:") +
+				node("large", 100, "capacity: {", "capacity: {ephemeral-storage: 19Gi, ", "pods:", "ephemeral-storage: 17Gi, pods:"), ubuntu,
+		},
+		"a stock image": {group("large", "ami: {id: ami-1}", "") + node("large", 100, labelled("a: b")...), ""},
 	} {
 		fleettest.Expect(t, name, settingsOf(learnFrom(t, c.manifests)), c.want)
 	}
@@ -121,6 +133,22 @@ func TestAPresentProfileNeverComesToPromiseMore(t *testing.T) {
 		fleettest.Expect(t, name, settingsOf(learnFrom(t, group("large")+c.node, present)), c.want)
 	}
 	fleettest.Expect(t, "the config's own", present.Labels, "map[a:b]")
+
+	bare := image.Profile{Name: "own", Family: "al2023", AMIIDs: []string{"ami-1"}}
+	fleettest.Expect(t, "nor than its family", settingsOf(learnFrom(t, group("large", withNodeadm...)+node("large", 100), bare)), "name:own,family:al2023")
+}
+
+func TestWhatMayHarmAnotherGroupIsSaid(t *testing.T) {
+	eks, both := group("large", withNodeadm...)+group("xlarge", withNodeadm...), group("large")+group("xlarge")
+	for manifests, want := range map[string]string{
+		eks + strings.Replace(onAL2023("xlarge", 993), "pods: 58", "pods: 44", 1):    "the pod limit of MachineDeployment large rises to 44",
+		both + node("large", 100, tainted("t")...):                                   "the taint t:NoSchedule now also keeps pods from MachineDeployment xlarge",
+		both + node("large", 1124, "capacity: {", "capacity: {hugepages-2Mi: 1Gi, "): "the memory that the Node n-large (m6i.large) lacks includes huge pages",
+	} {
+		if advice := learnFrom(t, manifests).Advice; len(advice) != 1 || !strings.HasPrefix(advice[0], want) {
+			t.Errorf("got %q, want %s", advice, want)
+		}
+	}
 }
 
 func commentOn(r learn.Result, keys string) string {
@@ -150,8 +178,10 @@ func TestAReservationThatGrowsIsToldOf(t *testing.T) {
 func TestAnImageWithNoIDIsTheDefaultOrNeedsAnAnnotation(t *testing.T) {
 	manifests := group("large", byLookup...) + node("large", 1124)
 	alone := learnFrom(t, manifests)
-	fleettest.Expect(t, "alone", []any{alone.Default, alone.Advice}, "[large-image []]")
+	fleettest.Expect(t, "alone", []any{alone.Default, strings.HasPrefix(alone.Advice[0], "defaultImage is now large-image")}, "[large-image true]")
 	beside := learnFrom(t, manifests+group("xlarge"))
 	fleettest.Expect(t, "beside another", []any{beside.Default, beside.Advice},
 		"[ [no ami.id ties the image large-image to MachineDeployment large; add the annotation capa-annotator.io/image: large-image there]]")
+	again := learnFrom(t, manifests+group("xlarge"), beside.Profiles...)
+	fleettest.Expect(t, "again, before it is added", []any{again.Profiles, again.Advice}, fmt.Sprint([]any{beside.Profiles, beside.Advice}))
 }

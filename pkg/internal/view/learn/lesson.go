@@ -2,6 +2,7 @@ package learn
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -66,6 +67,22 @@ func (l *lesson) comment(keys []string, lines ...string) {
 	l.comments = append(l.comments, Comment{Keys: keys, Lines: lines})
 }
 
+func (l *lesson) advise(format string, args ...any) {
+	l.advice = append(l.advice, fmt.Sprintf(format, args...))
+}
+
+// isNew is false for a profile that other Nodes may have taught, or that the user wrote.
+func (l *lesson) isNew() bool { return l.profile.Name == "" }
+
+// unseen gives the groups that none of some Nodes belongs to.
+func (l *lesson) unseen(samples []sample) []*fleet.Group {
+	seen := map[*fleet.Group]bool{}
+	for _, s := range samples {
+		seen[s.Group] = true
+	}
+	return slices.DeleteFunc(slices.Clone(l.groups), func(g *fleet.Group) bool { return seen[g] })
+}
+
 // predicted is what a Node's group would predict under the profile as it stands.
 func (l *lesson) predicted(s sample) *node.Node { return s.Predicted.OfProfile(l.profile) }
 
@@ -85,7 +102,7 @@ func (l *lesson) learnFamily() {
 	family := familyOf(l.samples[0].Image)
 	differs := func(s sample) bool { return familyOf(s.Image) != family }
 	isInferred := func(g *fleet.Group) bool { return g.Node.Family().Inferred }
-	if family == nil || slices.ContainsFunc(l.samples, differs) || !slices.ContainsFunc(l.groups, isInferred) {
+	if family == nil || !l.isNew() || slices.ContainsFunc(l.samples, differs) || !slices.ContainsFunc(l.groups, isInferred) {
 		return
 	}
 	// EKS's families stand for its bootstrap too, which an image that runs kubeadm does not have.

@@ -20,9 +20,14 @@ var othersDomains = []string{
 	"k3s.io", "rke2.io", "cattle.io", "k0sproject.io", "talos.dev", "bottlerocket.aws", "kubevirt.io", "longhorn.io",
 }
 
+func isOthers(key string) bool {
+	domain, _, _ := strings.Cut(key, "/")
+	return strings.HasPrefix(domain, "topology.") || slices.ContainsFunc(othersDomains, func(other string) bool { return node.InDomain(domain, other) })
+}
+
 // mark is a label or a taint that the manifests do not explain.
 type mark struct {
-	what string
+	key, what string
 	// isExplained reports whether a group's manifests speak of it, and isOn whether a Node has it.
 	isExplained func(*declared.Group) bool
 	isOn        func(sample) bool
@@ -45,12 +50,17 @@ func (l *lesson) credit(m mark) []sample {
 	if len(witnesses) == 0 || slices.ContainsFunc(witnesses, func(s sample) bool { return !m.isOn(s) }) {
 		return nil
 	}
-	seen := map[*fleet.Group]bool{}
-	for _, s := range witnesses {
-		seen[s.Group] = true
+	unseen, first := l.unseen(witnesses), witnesses[0].Group
+	hasOtherDevices := func(g *fleet.Group) bool {
+		return g.Node.Accelerator == "" || g.Node.Accelerator != first.Node.Accelerator
 	}
-	if only := witnesses[0].Group; len(seen) == 1 && len(l.groups) > 1 && !only.Declared.Kubelet.ReadInFull() {
-		l.advice = append(l.advice, "left out "+m.what+": a script or a secret of "+only.Declared.Title()+" may set it, and not the image")
+	switch {
+	case len(unseen) == 0:
+	case len(unseen) == len(l.groups)-1 && !first.Declared.Kubelet.ReadInFull():
+		l.advise("left out %s: a script or a secret of %s may set it, and not the image", m.what, first.Declared.Title())
+		return nil
+	case isOthers(m.key) && slices.ContainsFunc(unseen, hasOtherDevices):
+		l.advise("left out %s: it may belong to %s alone, and not to the image", m.what, first.Declared.Title())
 		return nil
 	}
 	return witnesses
@@ -59,6 +69,7 @@ func (l *lesson) credit(m mark) []sample {
 func labelMark(key, value string) mark {
 	hasKey := func(label declared.Label) bool { return label.Key == key }
 	return mark{
+		key:  key,
 		what: "the label " + key + "=" + value,
 		isExplained: func(g *declared.Group) bool {
 			return slices.ContainsFunc(g.Kubelet.Labels, hasKey) || slices.ContainsFunc(g.Labels, hasKey) || annotation.SkipsLabel(g, key)
@@ -96,11 +107,9 @@ func (l *lesson) learnLabels() {
 
 // mayBeImages is false for a label that tells of one node, its place or its group.
 func mayBeImages(s sample, key string) bool {
-	domain, _, _ := strings.Cut(key, "/")
 	value, d := s.Labels[key], s.Group.Declared
-	isOthers := slices.ContainsFunc(othersDomains, func(other string) bool { return node.InDomain(domain, other) })
 	isOwn := slices.Contains([]string{s.Name, s.InstanceType(), d.Name, d.Cluster.Name}, value) && value != "" || isOfOneMachine().MatchString(value)
-	return !isOthers && !isOwn && !strings.HasPrefix(domain, "topology.") && node.LabelFault(key, value) == ""
+	return !isOthers(key) && !isOwn && node.LabelFault(key, value) == ""
 }
 
 // isOfOneMachine matches an id of EC2's, a host's name, and a region or a zone.
@@ -109,6 +118,7 @@ var isOfOneMachine = text.LazyRegexp(`^(i|subnet|vpc|lt)-[0-9a-f]{8,}$|^ip-\d+-|
 func taintMark(taint declared.Taint) mark {
 	isSame := func(t declared.Taint) bool { return t.Key == taint.Key && t.Effect == taint.Effect }
 	return mark{
+		key:  taint.Key,
 		what: "the taint " + taint.String(),
 		isExplained: func(g *declared.Group) bool {
 			return slices.ContainsFunc(g.Kubelet.Taints, isSame) || slices.ContainsFunc(g.Taints, isSame) || annotation.SkipsTaint(g, taint.Key)
@@ -133,6 +143,9 @@ func (l *lesson) learnTaints() {
 			if witnesses := l.credit(taintMark(taint)); witnesses != nil {
 				l.profile.Taints = append(l.profile.Taints, own)
 				lines = append(lines, taint.String()+" is on "+nodesOf(witnesses)+".")
+				if unseen := l.unseen(witnesses); len(unseen) > 0 {
+					l.advise("the taint %s now also keeps pods from %s; delete it if the image does not set it", taint, titlesOf(unseen))
+				}
 			}
 		}
 	}

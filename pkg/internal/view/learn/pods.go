@@ -21,13 +21,17 @@ func (l *lesson) learnPods() {
 		isConfigs := s.Predicted.MaxPods.Source.Place.Resource != nil && podsOf(s) == s.Predicted.Pods()
 		return podsOf(s) == 0 || isConfigs || s.Predicted.MaxPods.Source.Bootstrap == node.OnConfig
 	})
-	if !slices.ContainsFunc(witnesses, func(s sample) bool { return podsOf(s) != l.predicted(s).Pods() }) {
+	hasFewer := slices.ContainsFunc(witnesses, func(s sample) bool { return podsOf(s) < l.predicted(s).Pods() })
+	hasMore := slices.ContainsFunc(witnesses, func(s sample) bool { return podsOf(s) > l.predicted(s).Pods() })
+	if !hasFewer && (!hasMore || !l.isNew()) {
 		return
 	}
 	least := slices.MinFunc(witnesses, func(a, b sample) int { return cmp.Compare(podsOf(a), podsOf(b)) })
-	if l.profile.MaxPods != 0 && int64(l.profile.MaxPods) <= podsOf(least) {
-		return
-	}
+	// A limit under that of the Node's addresses may go by addresses too, and so be lower on a smaller type.
+	raised := slices.DeleteFunc(l.unseen(witnesses), func(g *fleet.Group) bool {
+		present := g.Node.OfProfile(l.profile).MaxPods
+		return !hasFewer || !present.Known || present.Source.Bootstrap == node.OnConfig || present.Value >= podsOf(least)
+	})
 	l.profile.MaxPods = int(podsOf(least))
 	withLeast := slices.DeleteFunc(slices.Clone(witnesses), func(s sample) bool { return podsOf(s) != podsOf(least) })
 	lines := []string{"From " + nodesOf(withLeast) + ".", "Taken to be fixed, at the least that was seen."}
@@ -36,6 +40,11 @@ func (l *lesson) learnPods() {
 			return slices.ContainsFunc(witnesses, func(s sample) bool { return isAsLarge(g.Node, s.Predicted) })
 		}
 		lines = append(lines, l.warnOfSize("the pod limit", "varies", slices.DeleteFunc(slices.Clone(l.groups), isCovered)))
+	}
+	if len(raised) > 0 {
+		const format = "the pod limit of %s rises to %d, which may be more than its addresses allow; if so, set max-pods in its bootstrap config"
+		l.advise(format, titlesOf(raised), l.profile.MaxPods)
+		lines = append(lines, "It may be too high for "+titlesOf(raised)+", whose addresses allow fewer.")
 	}
 	l.comment([]string{"maxPods"}, lines...)
 }

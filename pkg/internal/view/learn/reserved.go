@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -64,10 +65,18 @@ type reservation struct {
 func (l *lesson) learnReservations() {
 	for _, figure := range node.Figures {
 		r := reservation{lesson: l, Figure: figure}
+		var odd []sample
 		for _, s := range l.samples {
-			if _, ok := node.Reported(s.Allocatable, figure.Name); ok && figure.Of(s.Predicted).Allocatable.Known {
+			switch _, ok := node.Reported(s.Allocatable, figure.Name); {
+			case !ok || !figure.Of(s.Predicted).Allocatable.Known:
+			case s.HasOtherCapacity(figure):
+				odd = append(odd, s)
+			default:
 				r.witnesses = append(r.witnesses, s)
 			}
+		}
+		if odd != nil {
+			l.advise("left out the %s of %s: its capacity is not the group's, and no reservation explains that", figure.Name, nodesOf(odd))
 		}
 		if r.witnesses != nil {
 			r.learn()
@@ -91,7 +100,7 @@ func (r reservation) excess(s sample, p image.Profile) int64 {
 	case r.isDisk() && excess <= 0:
 		return 0 // its eviction threshold is a share, so a larger disk also has more reserved
 	case ok && capacity >= predicted.Visible:
-		return excess + min(capacity, predicted.Capacity.Value) - predicted.Visible
+		return excess + capacity - predicted.Visible
 	case excess > 0 && !r.isDisk():
 		return excess + min(predicted.MayExceed, mostUnseenMiB) // it has used up the margin
 	}
@@ -113,15 +122,14 @@ func (r reservation) worst(samples []sample, p image.Profile) (most int64, havin
 
 func (r reservation) learn() {
 	slots := slotsOf(r.Figure)
-	isStated := slices.ContainsFunc(slots, func(s slot) bool { return (*s.in(&r.profile))[s.key] != "" })
 	most, _ := r.worst(r.witnesses, r.profile)
 	// A Node's figures are rounded to MiB.
 	const rounding = 1
 	isLess := most < 0 && (r.Signal == "" || most < -rounding)
-	if most <= 0 && (isStated || !isLess) {
+	if most <= 0 && (!r.isNew() || !isLess) {
 		return
 	}
-	if !isStated && (isLess || r.contradictsRule(slots)) {
+	if r.isNew() && (isLess || r.contradictsRule(slots)) {
 		r.dropFamilys(slots[:2])
 	}
 	for _, s := range r.ranked(slots) {
@@ -198,7 +206,20 @@ func (r reservation) fill(s slot) {
 	if r.grows(reached, emptied) {
 		lines = append(lines, r.warnOfSize("the reservation of "+r.Name, "grows", r.beyond()))
 	}
+	if r.Name == string(corev1.ResourceMemory) && slices.ContainsFunc(having, hasHugePages) {
+		lines = append(lines, "It includes huge pages, which may be one group's own.")
+		r.advise("the memory that %s lacks includes huge pages; if only its group has those, lower the figure", nodesOf(having))
+	}
 	r.comment([]string{s.setting, s.key}, lines...)
+}
+
+func hasHugePages(s sample) bool {
+	for name := range s.Capacity {
+		if amount, _ := node.Reported(s.Capacity, name); amount > 0 && strings.HasPrefix(name, corev1.ResourceHugePagesPrefix) {
+			return true
+		}
+	}
+	return false
 }
 
 // grows reports whether a larger Node lacks more than a smaller one, by more than the model's margin explains.
@@ -239,6 +260,6 @@ func (l *lesson) warnOfSize(subject, verb string, atRisk []*fleet.Group) string 
 		return "But it " + verb + " with the node's size; the Nodes cover the sizes of all present groups."
 	}
 	consequence := " with the node's size, so the prediction may be too high for " + titlesOf(atRisk)
-	l.advice = append(l.advice, subject+" "+verb+consequence+"; learn again with a Node of that size")
+	l.advise("%s %s%s; learn again with a Node of that size", subject, verb, consequence)
 	return "But it " + verb + consequence + "."
 }
