@@ -53,7 +53,7 @@ To get a kustomize, Flux or Argo CD repository through CI:
 		),
 		RunE: func(_ *cobra.Command, paths []string) error {
 			if inPlace && (len(paths) == 0 || slices.Contains(paths, input.Stdin)) {
-				return errors.New("-w rewrites files; name them, and not stdin")
+				return errors.New("-w rewrites files and folders, and not stdin; name them, as in: capa-annotator annotate -w .")
 			}
 			return a.annotate(paths, inPlace)
 		},

@@ -67,6 +67,9 @@ prediction for its group, and a difference is a warning (node-differs).
 			a.warn(o.Findings) // the check did not run, so these are not its output
 			return o.exit()
 		}
+		if o.ComparedNoNode {
+			a.say("none of the Nodes could be compared with a group; --verbose says why")
+		}
 		shown := o.Findings
 		if format.value == "text" || format.value == "github" {
 			shown = a.withoutNotes(shown)

@@ -32,7 +32,7 @@ causes that a dump shows, such as a failed launch or a paused Cluster.`,
 
   # Why is a pod Pending?
   kubectl get pods,daemonsets,nodes -A -o yaml > pods.yaml
-  kubectl --context management get cluster-api -A -o yaml > groups.yaml
+  kubectl --context management get cluster-api,nodeadmconfigs -A -o yaml > groups.yaml
   capa-annotator fit --as-is -f pods.yaml groups.yaml`,
 		Annotations: help.ExitCodes("every workload fits on some group", "a workload fits nowhere; or "+whenFindings, whenUnusable),
 	}

@@ -27,10 +27,10 @@ group with that image, also those at zero. Your present options are kept, and no
 Read the comments in the output before you use it: they say which Nodes each value came from.
 Do not redirect it straight to ` + repositoryConfig + `, which the shell would empty first.`,
 		Example: `  kubectl get nodes -o yaml > /tmp/nodes.yaml
-  capa-annotator learn . /tmp/nodes.yaml > /tmp/config.yaml
-  mv /tmp/config.yaml .capa-annotator.yaml
+  capa-annotator learn . /tmp/nodes.yaml > /tmp/config.yaml &&
+    mv /tmp/config.yaml .capa-annotator.yaml
   capa-annotator annotate -w .`,
-		Annotations: help.ExitCodes("the config is printed", whenFindings, "the input has no Node; or "+whenUnusable),
+		Annotations: help.ExitCodes("the config is printed", "the config would leave a group nothing for pods; or "+whenFindings, "the input has no Node; or "+whenUnusable),
 		RunE:        func(_ *cobra.Command, paths []string) error { return a.learn(paths) },
 	}
 }
@@ -68,7 +68,10 @@ func (a *app) learn(paths []string) error {
 	if learnt.Reserves() && !settings.Node.Allocatable {
 		a.say("the annotations hold nominal sizes; to have them allow for these reservations, set resources: allocatable")
 	}
-	return cmp.Or(a.print(printed), o.exit())
+	if err := cmp.Or(a.print(printed), o.exit()); err != nil || !learnt.IsUnusable {
+		return err
+	}
+	return exitFindings
 }
 
 // configWith gives the user's config, with the flags and the images put in.
@@ -77,13 +80,14 @@ func (a *app) configWith(learnt learn.Result) ([]byte, error) {
 	var before, after config.Config
 	if a.config != nil {
 		original = a.config.Text
-		// It is decoded twice, since a flag may add to one of its maps. The run has shown that it decodes.
+		// It is decoded twice, since --var adds to one of its maps. The run has shown that it decodes.
 		before, _ = config.Decode(a.config.Documents()[0])
 		after, _ = config.Decode(a.config.Documents()[0])
 	}
 	if err := a.applyFlags(&after); err != nil {
 		return nil, err
 	}
+	after.Vars = before.Vars // a flag may give a Secret's value
 	after.Images, after.DefaultImage = learnt.Profiles, learnt.Default
 	var comments []config.Comment
 	for _, c := range learnt.Comments {

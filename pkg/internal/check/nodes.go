@@ -26,7 +26,7 @@ type difference struct {
 }
 
 const (
-	learnAdvice     = "run capa-annotator learn on the same paths"
+	learnAdvice     = "if its image is the cause, capa-annotator learn can describe it"
 	manifestsAdvice = "correct the manifests, or replace the Node"
 )
 
@@ -152,8 +152,8 @@ func taintDifferences(g *fleet.Group, s fleet.Sample) (differences []difference)
 		}
 	}
 	for _, taint := range s.LastingTaints() {
-		if !s.Predicted.HasTaint(taint) && !annotation.WritesTaint(g.Declared, g.Change, taint) {
-			add(taint, "the taint %s (not predicted)", learnAdvice+" if the image sets it, or list it in startupTaints if it passes")
+		if !s.Cordoned && !s.Predicted.HasTaint(taint) && !annotation.WritesTaint(g.Declared, g.Change, taint) {
+			add(taint, "the taint %s (not predicted)", learnAdvice+", or list the taint in startupTaints if it passes")
 		}
 	}
 	for _, taint := range s.Predicted.Taints {

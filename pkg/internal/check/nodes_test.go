@@ -47,6 +47,7 @@ func TestANodeDiffersBeyondTheModelsError(t *testing.T) {
 		"a lasting taint":         {booted(tainted("dedicated")...), "warning"},
 		"a missing taint":         {booted("{key: own, effect: NoSchedule}", ""), "warning"},
 		"a skipped taint":         {skipping("taint:dedicated", booted(tainted("dedicated")...)), ""},
+		"one in repair":           {booted("taints: [", "unschedulable: true, taints: [{key: repair, effect: NoExecute}, "), ""},
 		"a drain":                 {booted(tainted("aws-node-termination-handler/spot-itn")...), ""},
 		"a condition":             {booted(tainted("node.kubernetes.io/disk-pressure")...), ""},
 		"an older template":       {booted("m6i.large", "m6i.xlarge", "1930m", "3920m"), ""},
@@ -54,7 +55,7 @@ func TestANodeDiffersBeyondTheModelsError(t *testing.T) {
 	}.run(t, "node-differs")
 	cases{"a taint that the config knows": {booted(tainted("boot")...), ""}}.under(t, config.Config{StartupTaints: []string{"boot"}}, "node-differs")
 
-	says(t, booted("7276856Ki", "6000Mi"), "the Node n has allocatable memory 6000Mi (predicted 7085Mi); run capa-annotator learn")
+	says(t, booted("7276856Ki", "6000Mi"), "the Node n has allocatable memory 6000Mi (predicted 7085Mi); if its image is the cause")
 	says(t, booted()+with(asPredicted, "pool: web", "pool: old", `"n"`, "m"), `1 of its 2 Nodes: m has the label pool=old (predicted "web")`)
 	says(t, with(booted(), "flags: [", "flags: [--max-pods=40, "), "pods 29 (predicted 40); correct the manifests")
 	says(t, booted("cpu: 2", "cpu: 1", "1930m", "930m"), "cpu 930m (predicted 1930m); correct the manifests")
@@ -96,4 +97,9 @@ func TestDevicesDifferUnlessTheyAreStartingOrVouchedFor(t *testing.T) {
 		"sliced":           {text(g.String() + having("4")), "warning"},
 		"the user's count": {text(vouched.String() + having("4")), ""},
 	}.run(t, "node-differs")
+}
+
+func TestAProfileThatReservesMoreThanTheMachineIsAnError(t *testing.T) {
+	profiled := config.Config{Images: []image.Profile{{Name: "p", AMIIDs: []string{"ami-1"}, SystemReserved: image.Amounts{"cpu": "200"}}}}
+	cases{"cores for millicores": {onAL2023, "error"}}.under(t, profiled, "allocatable-exhausted")
 }

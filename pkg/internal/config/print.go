@@ -76,7 +76,9 @@ func scalar(value string) *yaml.Node {
 // expand copies what each alias stands for, so that a change to one place reaches no other.
 func expand(n *yaml.Node) {
 	if n.Alias != nil {
+		comment := n.LineComment
 		*n = *n.Alias
+		n.LineComment = comment
 	}
 	n.Anchor = ""
 	n.Content = slices.Clone(n.Content)
@@ -149,6 +151,9 @@ func put(mapping *yaml.Node, key string, value *yaml.Node) {
 	case i >= 0 && value == nil:
 		mapping.Content = slices.Delete(mapping.Content, i, i+2)
 	case i >= 0:
+		if value.Kind == yaml.ScalarNode {
+			value.LineComment = mapping.Content[i+1].LineComment
+		}
 		mapping.Content[i+1] = value
 	case value != nil:
 		mapping.Content = append(mapping.Content, scalar(key), value)

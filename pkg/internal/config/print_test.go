@@ -2,6 +2,7 @@ package config
 
 import (
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/ec2/image"
@@ -26,8 +27,8 @@ func TestAPrintedConfigKeepsWhatDidNotChange(t *testing.T) {
 			head + "spec:\n  images:\n    - name: a\n      kubeReserved: {cpu: 1} # ours\n      # why\n" + learnt,
 		},
 		"an alias of what changes": {
-			head + "spec:\n  images:\n  - name: a\n    maxPods: &pods 20\n  - name: b\n    maxPods: *pods\n",
-			head + "spec:\n" + added + "    - name: b\n      maxPods: 20\n",
+			head + "spec:\n  images:\n  - name: a\n    maxPods: &pods 20 # agreed\n  - name: b\n    maxPods: *pods\n",
+			head + "spec:\n" + strings.TrimSuffix(added, "\n") + " # agreed\n" + "    - name: b\n      maxPods: 20\n",
 		},
 		"a merge of what changes": {
 			head + "spec:\n  images:\n  - &a\n    name: a\n    maxPods: 20\n  - <<: *a\n    name: b\n",

@@ -58,6 +58,8 @@ type Result struct {
 	Findings []finding.Finding
 	// Coverage is nil unless a folder was read.
 	Coverage *fleet.Coverage
+	// ComparedNoNode says that the input has Nodes, and that each was passed over.
+	ComparedNoNode bool
 }
 
 // Run takes the files that stand outside every root, and then the roots.
@@ -69,11 +71,15 @@ func (job Job) Run(sources ...*source.Unit) Result {
 		f.Coverage = job.coverage(verdicts)
 		return Result{Fleet: f, Findings: job.merge(verdicts, nil), Coverage: f.Coverage}
 	}
-	job.Notes = slices.Concat(job.Notes, job.notesOnNodes(f))
+	passedOver := job.notesOnNodes(f)
+	job.Notes = slices.Concat(job.Notes, passedOver)
 	p := job.planFiles(sources, units)
 	verdicts := job.judgeAll(units, f, p.annotated())
 	p.finish(verdicts)
-	return Result{Writes: p.Writes, Findings: job.merge(verdicts, p.findings), Coverage: job.coverage(verdicts)}
+	return Result{
+		Writes: p.Writes, Findings: job.merge(verdicts, p.findings), Coverage: job.coverage(verdicts),
+		ComparedNoNode: len(passedOver) > 0 && len(passedOver) == len(f.Nodes),
+	}
 }
 
 // notesOnNodes names those that a check compares with nothing.

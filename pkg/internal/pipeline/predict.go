@@ -88,7 +88,7 @@ func tagsOf(pool *declared.Pool) manifest.Target {
 	return manifest.Target{Resource: pool.Resource}.Below("spec", "additionalTags")
 }
 
-const staleAdvice = "%s would change; run capa-annotator annotate -w"
+const staleAdvice = "%s would change; run capa-annotator annotate -w with the same paths and flags"
 
 // staleness says what a group's change would do to its file.
 func (job Job) staleness(g *fleet.Group) (findings []finding.Finding) {

@@ -51,6 +51,7 @@ func (d *dump) join(f *fleet.Fleet) {
 			continue
 		}
 		n.Cluster = cmp.Or(n.Group.Declared.Cluster.Resource, n.Cluster)
+		n.ClusterName = n.Group.Declared.Cluster.Name
 		n.Group.Nodes = append(n.Group.Nodes, n.Node)
 		if n.Unused = whyUnreadable(n.Node); n.Unused == "" {
 			n.Unused = whyOutdated(n.Node, lineage)

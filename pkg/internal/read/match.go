@@ -96,11 +96,20 @@ type whereabouts struct {
 	nearest *finding.Resource
 }
 
+// String is an ending for a message.
+func (w whereabouts) String() string {
+	if w.name == "" {
+		return ""
+	}
+	return "; it says that its cluster is " + strings.TrimPrefix(w.namespace+"/"+w.name, "/")
+}
+
 // ofNode gives a Node's group, or else why it has none.
 func (index groupIndex) ofNode(n dumpedNode, l lineage) (*fleet.Group, string) {
 	if n.Labels["karpenter.sh/nodepool"] != "" || slices.Contains([]string{"auto", "fargate"}, n.Labels["eks.amazonaws.com/compute-type"]) {
 		return nil, "Karpenter, Auto Mode or Fargate runs it"
 	}
+	where := whereabouts{name: n.ClusterName, namespace: n.resource.Annotation(clusterv1.ClusterNamespaceAnnotation), nearest: n.Cluster}
 	var found []*fleet.Group
 	if part := cmp.Or(l.machine, l.set); part != nil {
 		found = index.ofPart(part)
@@ -108,15 +117,14 @@ func (index groupIndex) ofNode(n dumpedNode, l lineage) (*fleet.Group, string) {
 	if pool := n.Labels[rosaPoolLabel]; pool != "" && found == nil { // its annotations tell of HyperShift's own Cluster API
 		found = index.ofROSAPool(pool, whereabouts{nearest: n.Cluster})
 	} else if found == nil {
-		namespace := n.resource.Annotation(clusterv1.ClusterNamespaceAnnotation)
-		found = index.find(cluesOfNode(n), whereabouts{name: statedCluster(n.resource), namespace: namespace, nearest: n.Cluster})
+		found = index.find(cluesOfNode(n), where)
 	}
 	// A dump of the management cluster has a copy of each group, and it is git's that a Node should agree with.
 	found = preferring(found, func(g *fleet.Group) bool { return !g.Declared.Live })
 	found = preferring(found, func(g *fleet.Group) bool { return n.Cluster != nil && g.Declared.Cluster.Resource == n.Cluster })
 	switch len(found) {
 	case 0:
-		return nil, "no node group in the input is known to be its own"
+		return nil, "no node group in the input is known to be its own" + where.String()
 	case 1:
 		return found[0], ""
 	}

@@ -18,6 +18,7 @@ func readNode(r *manifest.Resource, cluster *finding.Resource) *fleet.Node {
 		Name:           r.Name,
 		Place:          r.Root().Place(),
 		Cluster:        cluster,
+		ClusterName:    statedCluster(r),
 		Labels:         r.Get("metadata", "labels").TextMap(),
 		Capacity:       status.Get("capacity").TextMap(),
 		Allocatable:    status.Get("allocatable").TextMap(),

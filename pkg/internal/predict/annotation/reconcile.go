@@ -226,7 +226,7 @@ func (r *reconciler) usersEntryStays(e Entry, wanted *Entry, place finding.Place
 
 func (r *reconciler) differs(e Entry, place finding.Place, derived string) {
 	r.findings = append(r.findings, finding.AnnotationDiffers.At(place,
-		"your %s is kept, but %s; delete it to let capa-annotator set it, or add %q to the annotation %s",
+		"your %s is kept, but %s; delete it or run with --existing replace, or add %q to the annotation %s",
 		e, derived, e.skipName(), skipKey))
 }
 

@@ -251,7 +251,7 @@ func TestEntriesOutliveAResourceThatIsOutOfSight(t *testing.T) {
 }
 
 func TestAFindingShowsBothValuesAtTheEntry(t *testing.T) {
-	const advice = "; delete it to let capa-annotator set it, or add %q to the annotation capa-annotator.io/skip"
+	const advice = "; delete it or run with --existing replace, or add %q to the annotation capa-annotator.io/skip"
 	kept := func(skipName string) string { return strings.Replace(advice, "%q", `"`+skipName+`"`, 1) }
 	n := nodeWith(twoCores, label("a", "1"), amd64, taint("t:NoSchedule"))
 	for want, set := range map[string]setting{

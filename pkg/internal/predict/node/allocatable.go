@@ -76,12 +76,11 @@ func leftForPods(m machine, b budget, notes *notes) Amount {
 		} else if s.Replaces {
 			return 0
 		}
-		// A profile's figure is not sure to be the kubelet's, since a learnt one holds all that a node lacked.
+		isSure := m.image.Name != "" && m.image.Assumption == ""
 		if amount, ok := parse(profile[key]); ok {
-			usesProfile = true
-			return amount
+			fallback, isSure, usesProfile = amount, true, true
 		}
-		if bad.Text == "" && m.image.Name != "" && m.image.Assumption == "" {
+		if isSure && bad.Text == "" {
 			sure += fallback
 		}
 		return fallback

@@ -69,7 +69,7 @@ func osLabel(m machine, notes *notes) []Label {
 			label.Source.Bootstrap = OnConfig
 		}
 	case !chosen.Custom():
-		label.Source = Source{Note: "the provider's own image"}
+		label.Source = Source{Note: "the image is not a custom one"}
 	case m.image.Name != "":
 		label.Source = Source{Note: "the image is " + m.image.Name}
 	case m.group.Kubelet.HintsAtWindows:

@@ -44,7 +44,7 @@ func labelsWith(part string) func(*Node) string {
 }
 
 func TestEveryNodeHasTheWellKnownLabels(t *testing.T) {
-	const os, region = "kubernetes.io/os=linux (the provider's own image)\n", "topology.kubernetes.io/region=us-east-1 (region)\n"
+	const os, region = "kubernetes.io/os=linux (the image is not a custom one)\n", "topology.kubernetes.io/region=us-east-1 (region)\n"
 	const place = "topology.ebs.csi.aws.com/zone=us-east-1a (zone)\n" + region + "topology.kubernetes.io/zone=us-east-1a (zone)"
 	const arm = "kubernetes.io/arch=arm64 (m6g.large in the snapshot of DATE)\n" + os + "node.kubernetes.io/instance-type=m6g.large (type)\n"
 	eachPrediction(t, "", labelsWith(""), map[string]prediction{

@@ -16,7 +16,7 @@ import (
 
 var errNotTaken = errors.New("the chart does not take a group's annotations from its values-path, or a later value overrides them")
 
-const noPath = "add to the annotations in %s, with $name for the group's own: " +
+const noPath = "add to the annotations in %s, where $name is a key that is unique to the group: " +
 	"`" + declared.ValuesPathAnnotation + ": capacity.{{ $name }}` and " +
 	"`{{- with get (default dict $.Values.capacity) $name }}{{ toYaml . | nindent %d }}{{ end }}`"
 

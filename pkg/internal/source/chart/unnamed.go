@@ -21,6 +21,6 @@ func (r Renderer) Roots(d source.Declaration) []source.Root {
 	place := finding.Place{Resource: &finding.Resource{File: d.File}, Line: 1}
 	outline := source.Outline{Name: r.Tree.RootName(c.Path), Place: place, MentionsGroups: true}
 	outline.Covers = slices.DeleteFunc(slices.Clone(r.SignsOf(c).Covers), isOwn)
-	const advice = "nothing that is built here installs this chart, so its node groups are not checked; pipe helm template in, or list it in the option ignore"
+	const advice = "nothing that is built here installs this chart, so its node groups are not checked; if Flux or Argo CD installs it, check the option repositoryURLs; else pipe helm template in, or list it in the option ignore"
 	return []source.Root{source.Unseen(outline, source.Faults{Gaps: []source.Gap{{Problem: source.At(place, advice)}}})}
 }

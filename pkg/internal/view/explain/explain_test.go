@@ -50,7 +50,7 @@ func TestEveryValueIsShownWithItsSource(t *testing.T) {
 | ebsVolumes | 24 |  | 25 attachments - 1 for volumes - 0 for extra interfaces |
 | LABEL | SOURCE |
 | kubernetes.io/arch=amd64 | g5.xlarge in the snapshot of DATE |
-| kubernetes.io/os=linux | the provider's own image |
+| kubernetes.io/os=linux | the image is not a custom one |
 | node.kubernetes.io/instance-type=g5.xlarge | AWSMachineTemplate w spec.template.spec.instanceType (in.yaml:10) |
 | topology.kubernetes.io/region=us-east-1 | AWSManagedControlPlane demo spec.region (in.yaml:25) |
 | TAINT | SOURCE |
@@ -69,7 +69,7 @@ func TestJSONGivesASourceInParts(t *testing.T) {
 		`"allocatable":"17338Mi","allocatableSource":{"note":"20480Mi - 77 file system - 1024 kube-reserved - 2041 eviction"}}`)
 	wantJSON(t, g.Values[4], `{"name":"maxPods","capacity":"58","source":{"note":"4 interfaces x (15 addresses - 1) + 2"},`+
 		`"allocatable":null,"allocatableSource":null}`)
-	wantJSON(t, g.Labels[1], `{"key":"kubernetes.io/os","value":"linux","source":{"note":"the provider's own image"}}`)
+	wantJSON(t, g.Labels[1], `{"key":"kubernetes.io/os","value":"linux","source":{"note":"the image is not a custom one"}}`)
 	wantJSON(t, g.Taints, `[{"key":"gpu","value":"yes","effect":"NoSchedule","source":{"resource":"NodeadmConfigTemplate w",`+
 		`"field":"spec.template.spec.kubelet.flags[0]","file":"in.yaml","line":15}}]`)
 }

@@ -64,7 +64,15 @@ func TestACauseInTheDumpIsNamed(t *testing.T) {
 		"a quota":    {pod(idle), failing("VcpuLimitExceeded"), "no | Machine m failed: VcpuLimitExceeded => raise the account's quota"},
 		"a long one": {pod(idle), failing("Encoded: " + strings.Repeat("x", 900)), "no | Machine m failed: Encoded: => mend what Machine m reports"},
 		"a slow one": {pod(idle), group + machine("phase: Provisioned"), "yes | Machine m: its instance runs, and no Node has joined yet"},
-		"a pause":    {pod(idle), paused, "no | " + isPaused + " => unset the Cluster's spec.paused"},
+		"a gate": {
+			resource("v1", "Pod", "name: p", "spec: {schedulingGates: [{name: kueue}], "+idle+"}, status: {phase: Pending}"), group,
+			"no | gate: the pod is held back by the scheduling gate kueue => have the gate's owner lift it",
+		},
+		"a config that the dump lacks": {
+			pod(idle), edited(m5(sized), "kind: NodeadmConfigTemplate\n", "kind: Other\n"),
+			"yes | unconfirmed: its NodeadmConfig was not read, and may change the real node",
+		},
+		"a pause": {pod(idle), paused, "no | " + isPaused + " => unset the Cluster's spec.paused"},
 	})
 	eachQuestion(t, fit.Options{}, map[string]question{"only for now": {pod(idle), paused, "yes | not now: " + isPaused}})
 }

@@ -91,7 +91,7 @@ type Options struct {
 	AsIs bool
 	// Verbose keeps a row for each group of a large fleet.
 	Verbose bool
-	// Dumped has the Nodes and Machines that came with the workload. Only their times are read here.
+	// Dumped has the Nodes and Machines that came with the workload. The fleet has them too.
 	Dumped []*manifest.Resource
 }
 
@@ -102,11 +102,12 @@ func Judge(resources []*manifest.Resource, f *fleet.Fleet, options Options) (Ans
 	if err != nil {
 		return Answer{}, err
 	}
-	targets := targetsOf(f, given.daemons, options.AsIs)
+	groups, elsewhere := groupsAtHome(f, options.Dumped)
+	targets := targetsOf(groups, given.daemons, options.AsIs)
 	return Answer{
 		Coverage:   f.Coverage,
 		Workloads:  parallel.Map(given.workloads, func(w *workload) Workload { return judgeWorkload(w, targets) }),
-		PassedOver: given.passedOver,
+		PassedOver: append(given.passedOver, elsewhere...),
 		unfolded:   options.Verbose,
 	}, nil
 }

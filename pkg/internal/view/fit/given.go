@@ -38,7 +38,7 @@ func readGiven(resources []*manifest.Resource, options Options) (*given, error) 
 		latest:      latestTime(slices.Concat(resources, options.Dumped)),
 	}
 	resources = slices.DeleteFunc(slices.Clone(resources), g.addObject)
-	isDump := options.AsIs && slices.ContainsFunc(resources, isDumpedPod)
+	isDump := options.AsIs && (len(options.Dumped) > 0 || slices.ContainsFunc(resources, isDumpedPod))
 	var podless, settled []string
 	for _, r := range resources {
 		pods := podsIn(r)
@@ -120,6 +120,7 @@ func (g *given) addWorkloads(pods []podTemplate) error {
 			continue
 		}
 		g.readPriority(w)
+		w.readGates()
 		g.readDelay(w, pod.metadata)
 		if err := g.readVolumes(w); err != nil {
 			return err

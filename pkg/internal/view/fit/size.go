@@ -26,27 +26,22 @@ type resized struct {
 // smallestSize takes the first group that is too small, and for which a size would do.
 func smallestSize(w *workload, ranked []ranking) *Size {
 	for _, r := range ranked {
-		if r.Node == nil || !r.isTooSmall(w) {
+		if r.Node == nil {
 			continue
 		}
-		present := reasonsOf(r.resize(r.Node).mismatches(w))
+		own := r.resize(r.Node)
+		if !own.isShort(w) {
+			continue
+		}
+		present := reasonsOf(own.mismatches(w))
 		isNew := func(o obstacle) bool { return !slices.Contains(present, o.reason) }
 		for _, size := range r.sizes() {
-			if !size.isShort(w) && !slices.ContainsFunc(size.mismatches(w), isNew) && !r.isOnly(size.instanceType) {
+			if !size.isShort(w) && !slices.ContainsFunc(size.mismatches(w), isNew) {
 				return &Size{Identity: r.identity, InstanceType: size.instanceType}
 			}
 		}
 	}
 	return nil
-}
-
-func (t *target) isOnly(instanceType string) bool {
-	return len(t.Node.Types) == 1 && t.Node.Types[0].Name == instanceType
-}
-
-// isTooSmall also asks the autoscaler's node, which has less CPU than one that reserves none.
-func (t *target) isTooSmall(w *workload) bool {
-	return t.real.isShort(w) || t.resize(t.Node).isShort(w)
 }
 
 // isShort reports whether the node may lack something that a larger type has more of.

@@ -28,6 +28,7 @@ func TestTheSmallestSizeThatWouldDoIsNamed(t *testing.T) {
 		"nor is the disk":           {pod(requesting("ephemeral-storage: 1Ti")), group, ""},
 		"the pod names the type":    {pod(requesting("cpu: 3") + ", nodeSelector: {node.kubernetes.io/instance-type: m5.large}"), group, ""},
 		"a label of its Node's":     {pod(requesting("cpu: 3") + ", nodeSelector: {a: b}"), group + running(), "w m5.xlarge"},
+		"a driver that is not up":   {pod(requesting("nvidia.com/gpu: 1")), edited(m5(""), "m5.large", "g5.xlarge") + running("m5.large", "g5.xlarge"), ""},
 		"it fits":                   {pod(idle), group, ""},
 	} {
 		got := ""

@@ -30,8 +30,8 @@ type target struct {
 	sizes func() []resized
 }
 
-func targetsOf(f *fleet.Fleet, daemons []*workload, asIs bool) []*target {
-	targets := parallel.Map(f.Groups, func(g *fleet.Group) *target { return newTarget(g, daemons, asIs) })
+func targetsOf(groups []*fleet.Group, daemons []*workload, asIs bool) []*target {
+	targets := parallel.Map(groups, func(g *fleet.Group) *target { return newTarget(g, daemons, asIs) })
 	stoppedBy := map[clusterKey]*target{}
 	for _, t := range targets {
 		if t.Declared.Scaling.StopsAutoscaler() {
@@ -209,6 +209,9 @@ func (t *target) addCaveats(out *Group, w *workload) {
 	out.Reasons = append(out.Reasons, t.real.unconfirmed(w)...)
 	if t.example == nil || t.example.IsOutdated {
 		out.Reasons = append(out.Reasons, t.Node.Unfollowed...)
+		if d := t.Declared; d.Bootstrap.Text != "" && d.Kubelet.Unread != "" {
+			out.Reasons = append(out.Reasons, "unconfirmed: its "+d.Bootstrap.Text+" was not read, and may change the real node")
+		}
 	}
 }
 

@@ -116,6 +116,14 @@ func (w *workload) notEvaluated() []string {
 	return constraints
 }
 
+// readGates is for a pod that is there: the autoscaler passes over it until its gates are lifted.
+func (w *workload) readGates() {
+	if gates := w.spec.SchedulingGates; len(gates) > 0 && isDumpedPod(w.resource) {
+		reason := "gate: the pod is held back by the scheduling gate " + gates[0].Name
+		w.pauses = append(w.pauses, obstacle{reason: reason, change: "have the gate's owner lift it"})
+	}
+}
+
 func (w *workload) readPlacement() error {
 	w.selectorKeys = slices.Sorted(maps.Keys(w.spec.NodeSelector))
 	for _, spread := range w.spec.TopologySpreadConstraints {

@@ -21,6 +21,8 @@ type Result struct {
 	Comments []Comment
 	// Advice is what is left for the user to do or to know.
 	Advice []string
+	// IsUnusable says that a profile leaves a group nothing for pods. The advice names it.
+	IsUnusable bool
 }
 
 // Comment says where a value came from.
@@ -49,6 +51,7 @@ func Images(f *fleet.Fleet, present image.Known) Result {
 		l.learnFamily()
 		l.learnPods()
 		l.learnReservations()
+		l.warnOfScript(before)
 		l.learnLabels()
 		l.learnTaints()
 		if !reflect.DeepEqual(before, l.profile) {
@@ -57,6 +60,10 @@ func Images(f *fleet.Fleet, present image.Known) Result {
 		if !isTied && l.profile.Name != "" && l.profile.AMIIDs == nil && r.Default != l.profile.Name {
 			const format = "no ami.id ties the image %s to %s; add the annotation %s: %[1]s there"
 			l.advise(format, l.profile.Name, titlesOf(l.groups), declared.ImageAnnotation)
+		}
+		if starved := l.starved(); len(starved) > 0 {
+			r.IsUnusable = true
+			l.advise("do not use this config as it is: it leaves nothing for pods on %s; %s", titlesOf(starved), splitAdvice)
 		}
 		r.Advice = append(r.Advice, l.advice...)
 	}
@@ -97,7 +104,7 @@ func (r *Result) name(l *lesson, all []*fleet.Group) {
 	for n := 2; slices.Contains(r.Names(), l.profile.Name); n++ {
 		l.profile.Name = fmt.Sprintf("%s-%d", base, n)
 	}
-	lines := []string{"From " + nodesOf(l.samples) + ".", "It serves " + titlesOf(l.groups) + "."}
+	lines := []string{"From " + nodesOf(l.samples) + ".", "It serves " + someOf(l.groups) + "."}
 	switch id := l.image().ID; {
 	case image.IsAMI(id.Text):
 		l.profile.AMIIDs = []string{id.Text}
@@ -157,13 +164,22 @@ func nodesOf(samples []sample) string {
 	return "the Nodes " + text.Some(names, mostNamed)
 }
 
-// titlesOf names every group, since each may need a look.
-func titlesOf(groups []*fleet.Group) string {
-	var titles []string
+func titles(groups []*fleet.Group) (titles []string) {
+	seen := map[string]bool{}
 	for _, g := range groups {
-		if title := g.Declared.Title(); !slices.Contains(titles, title) {
+		title := g.Declared.Title()
+		if g.Declared.Worker {
+			title = "the worker " + g.Declared.Name + " of " + g.Declared.Place.Resource.String()
+		}
+		if !seen[title] {
 			titles = append(titles, title)
 		}
+		seen[title] = true
 	}
-	return strings.Join(titles, ", ")
+	return titles
 }
+
+// titlesOf names every group, since each may need a look.
+func titlesOf(groups []*fleet.Group) string { return strings.Join(titles(groups), ", ") }
+
+func someOf(groups []*fleet.Group) string { return text.Some(titles(groups), mostNamed) }

@@ -103,6 +103,7 @@ func TestWhatIsLearnt(t *testing.T) {
 		"not one that some lack":      {both + node("large", 100, labelled("a: b")...) + node("xlarge", 100), ubuntu},
 		"not a script's":              {group("large", withScript...) + group("xlarge") + node("large", 100, tainted("t")...), ubuntu},
 		"a taint":                     {large + node("large", 100, tainted("t")...), ubuntu + ",taints:[{key:t,effect:NoSchedule}]"},
+		"not a cordoned Node's":       {large + node("large", 100, "taints: []", "unschedulable: true, taints: [{key: t, effect: NoExecute}]"), ubuntu},
 		"not a passing one":           {large + node("large", 100, tainted("DeletionCandidateOfClusterAutoscaler")...), ubuntu},
 		"nor a starting Node's":       {large + node("large", 100, append(tainted("t"), `"True"`, `"False"`)...), ubuntu},
 		"a GPU's taint stays with it": {gpu("large") + group("xlarge") + gpuNode, ubuntu},
@@ -128,7 +129,7 @@ func TestAPresentProfileNeverComesToPromiseMore(t *testing.T) {
 	for name, c := range map[string]struct{ node, want string }{
 		"Nodes with more": {node("large", 100, marked...), start + "maxPods:50" + marks},
 		"Nodes with less": {node("large", 1224, append(marked, "110", "30")...), start + "systemReserved:{memory:100Mi},maxPods:30" + marks},
-		"other marks":     {node("large", 1124, labelled("a: c")...), start + "maxPods:50,labels:{a:c}"},
+		"other marks":     {node("large", 1124, labelled("a: c")...), start + "maxPods:50,taints:[{key:t,effect:NoSchedule}]"},
 	} {
 		fleettest.Expect(t, name, settingsOf(learnFrom(t, group("large")+c.node, present)), c.want)
 	}
@@ -141,8 +142,10 @@ func TestAPresentProfileNeverComesToPromiseMore(t *testing.T) {
 func TestWhatMayHarmAnotherGroupIsSaid(t *testing.T) {
 	eks, both := group("large", withNodeadm...)+group("xlarge", withNodeadm...), group("large")+group("xlarge")
 	for manifests, want := range map[string]string{
-		eks + strings.Replace(onAL2023("xlarge", 993), "pods: 58", "pods: 44", 1):    "the pod limit of MachineDeployment large rises to 44",
-		both + node("large", 100, tainted("t")...):                                   "the taint t:NoSchedule now also keeps pods from MachineDeployment xlarge",
+		eks + strings.Replace(onAL2023("xlarge", 993), "pods: 58", "pods: 44", 1): "the pod limit of MachineDeployment large rises to 44",
+		both + node("xlarge", 9000): "do not use this config as it is: it leaves nothing for pods on MachineDeployment large;",
+		group("large", withScript...) + group("xlarge") + node("large", 1124):        "a script or a secret of MachineDeployment large may set what was learnt",
+		both + node("large", 100, tainted("t")...):                                   "the taint t:NoSchedule now goes to MachineDeployment xlarge too",
 		both + node("large", 1124, "capacity: {", "capacity: {hugepages-2Mi: 1Gi, "): "the memory that the Node n-large (m6i.large) lacks includes huge pages",
 	} {
 		if advice := learnFrom(t, manifests).Advice; len(advice) != 1 || !strings.HasPrefix(advice[0], want) {
@@ -169,7 +172,7 @@ func TestAReservationThatGrowsIsToldOf(t *testing.T) {
 		node("large", 1124) + node("xlarge", 2148): "From the Node n-xlarge (m6i.xlarge)." + fixed +
 			" But it grows with the node's size, so the prediction may be too high for MachineDeployment 2xlarge.",
 		node("large", 1124) + node("2xlarge", 2148): "From the Node n-2xlarge (m6i.2xlarge)." + fixed +
-			" But it grows with the node's size; the Nodes cover the sizes of all present groups.",
+			" But it grows with the node's size, so the prediction is too low for some groups.",
 	} {
 		fleettest.Expect(t, "the comment", commentOn(learnFrom(t, groups+nodes), "systemReserved.memory"), want)
 	}

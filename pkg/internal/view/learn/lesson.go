@@ -3,6 +3,7 @@ package learn
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -81,6 +82,28 @@ func (l *lesson) unseen(samples []sample) []*fleet.Group {
 		seen[s.Group] = true
 	}
 	return slices.DeleteFunc(slices.Clone(l.groups), func(g *fleet.Group) bool { return seen[g] })
+}
+
+// splitAdvice is for an image that one fixed figure does not describe.
+const splitAdvice = "give small and large groups a profile each, with the annotation " + declared.ImageAnnotation
+
+// starved gives the groups that have nothing left of a resource under the profile, and had before.
+func (l *lesson) starved() []*fleet.Group {
+	return slices.DeleteFunc(slices.Clone(l.groups), func(g *fleet.Group) bool {
+		after := g.Node.OfProfile(l.profile)
+		return !slices.ContainsFunc(node.Figures, func(f node.Figure) bool {
+			return f.Of(after).Allocatable.Value == 0 && f.Of(g.Node).Allocatable.Value > 0
+		})
+	})
+}
+
+// warnOfScript is for figures that have changed by the Nodes of one group, whose own script may have set them.
+func (l *lesson) warnOfScript(before image.Profile) {
+	before.Family = l.profile.Family
+	unseen, first := l.unseen(l.samples), l.samples[0].Group.Declared
+	if len(unseen) > 0 && len(unseen) == len(l.groups)-1 && !first.Kubelet.ReadInFull() && !reflect.DeepEqual(before, l.profile) {
+		l.advise("a script or a secret of %s may set what was learnt, and not the image; if so, the figures are wrong for %s", first.Title(), someOf(unseen))
+	}
 }
 
 // predicted is what a Node's group would predict under the profile as it stands.

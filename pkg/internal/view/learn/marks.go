@@ -18,6 +18,7 @@ var othersDomains = []string{
 	"kubernetes.io", "k8s.io", "x-k8s.io", "cluster-api", "amazonaws.com", "aws.com", "aws.amazon.com", "k8s.aws", "eksctl.io",
 	"karpenter.sh", "nvidia.com", "amd.com", "habana.ai", "openshift.io", "openshift.com", "ovn.org", "cilium.io", "projectcalico.org",
 	"k3s.io", "rke2.io", "cattle.io", "k0sproject.io", "talos.dev", "bottlerocket.aws", "kubevirt.io", "longhorn.io",
+	"openebs.io", "portworx.io", "px", "katacontainers.io", "flatcar-linux.net", "cpumanager", "lifecycle",
 }
 
 func isOthers(key string) bool {
@@ -35,7 +36,7 @@ type mark struct {
 
 // witnesses gives the Nodes that tell whether the image sets a mark.
 func (l *lesson) witnesses(m mark) []sample {
-	return slices.DeleteFunc(slices.Clone(l.samples), func(s sample) bool { return !s.IsSettled() || m.isExplained(s.Group.Declared) })
+	return slices.DeleteFunc(slices.Clone(l.samples), func(s sample) bool { return !s.IsSettled() || s.Cordoned || m.isExplained(s.Group.Declared) })
 }
 
 // isDisproved reports whether no Node has a mark that the profile gives.
@@ -62,6 +63,8 @@ func (l *lesson) credit(m mark) []sample {
 	case isOthers(m.key) && slices.ContainsFunc(unseen, hasOtherDevices):
 		l.advise("left out %s: it may belong to %s alone, and not to the image", m.what, first.Declared.Title())
 		return nil
+	default:
+		l.advise("%s now goes to %s too; delete it if the image does not set it", m.what, someOf(unseen))
 	}
 	return witnesses
 }
@@ -84,15 +87,22 @@ func labelMark(key, value string) mark {
 // learnLabels learns none of a stock image, where they are an operator's.
 func (l *lesson) learnLabels() {
 	labels := maps.Clone(l.profile.Labels)
-	maps.DeleteFunc(labels, func(key, value string) bool { return l.isDisproved(labelMark(key, value)) })
-	tried := map[[2]string]bool{}
+	// tried has the labels that were weighed, and a key alone once its value is in dispute.
+	tried := map[string]bool{}
+	for _, key := range slices.Sorted(maps.Keys(labels)) {
+		if m := labelMark(key, labels[key]); l.isDisproved(m) {
+			l.advise("removed %s from the image %s, since its Nodes lack it", m.what, l.profile.Name)
+			delete(labels, key)
+			tried[key] = true
+		}
+	}
 	for _, s := range l.samples {
 		for _, key := range slices.Sorted(maps.Keys(s.Labels)) {
 			value := s.Labels[key]
-			if _, isKnown := labels[key]; isKnown || tried[[2]string{key, value}] || !l.image().Custom() || !mayBeImages(s, key) {
+			if _, isKnown := labels[key]; isKnown || tried[key] || tried[key+"="+value] || !l.image().Custom() || !mayBeImages(s, key) {
 				continue
 			}
-			tried[[2]string{key, value}] = true
+			tried[key+"="+value] = true
 			if witnesses := l.credit(labelMark(key, value)); witnesses != nil {
 				if labels == nil {
 					labels = map[string]string{}
@@ -128,24 +138,24 @@ func taintMark(taint declared.Taint) mark {
 }
 
 func (l *lesson) learnTaints() {
-	l.profile.Taints = slices.DeleteFunc(slices.Clone(l.profile.Taints), func(t image.Taint) bool {
-		return !l.samples[0].Predicted.Passes(t.Key) && l.isDisproved(taintMark(declared.TaintOf(t)))
-	})
+	for _, taint := range l.profile.Taints {
+		if m := taintMark(declared.TaintOf(taint)); !l.samples[0].Predicted.Passes(taint.Key) && l.isDisproved(m) {
+			l.advise("no Node has %s, which the image %s lists; delete it there unless other clusters' Nodes have it", m.what, l.profile.Name)
+		}
+	}
 	tried := slices.Clone(l.profile.Taints)
 	var lines []string
 	for _, s := range l.samples {
 		for _, taint := range s.LastingTaints() {
 			own := image.Taint{Key: taint.Key, Value: taint.Value, Effect: taint.Effect}
-			if slices.Contains(tried, own) || node.TaintFault(taint) != "" {
+			isSame := func(t image.Taint) bool { return t.Key == own.Key && t.Effect == own.Effect }
+			if slices.ContainsFunc(tried, isSame) || node.TaintFault(taint) != "" {
 				continue
 			}
 			tried = append(tried, own)
 			if witnesses := l.credit(taintMark(taint)); witnesses != nil {
-				l.profile.Taints = append(l.profile.Taints, own)
+				l.profile.Taints = append(slices.Clip(l.profile.Taints), own)
 				lines = append(lines, taint.String()+" is on "+nodesOf(witnesses)+".")
-				if unseen := l.unseen(witnesses); len(unseen) > 0 {
-					l.advise("the taint %s now also keeps pods from %s; delete it if the image does not set it", taint, titlesOf(unseen))
-				}
 			}
 		}
 	}

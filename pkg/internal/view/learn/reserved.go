@@ -257,9 +257,10 @@ func isAsLarge(a, b *node.Node) bool {
 // warnOfSize tells of a figure that the Nodes show not to be fixed, in the advice and in the line that it gives.
 func (l *lesson) warnOfSize(subject, verb string, atRisk []*fleet.Group) string {
 	if len(atRisk) == 0 {
-		return "But it " + verb + " with the node's size; the Nodes cover the sizes of all present groups."
+		l.advise("%s %s with the node's size, so the prediction is too low for some groups; to mend that, %s", subject, verb, splitAdvice)
+		return "But it " + verb + " with the node's size, so the prediction is too low for some groups."
 	}
 	consequence := " with the node's size, so the prediction may be too high for " + titlesOf(atRisk)
-	l.advise("%s %s%s; learn again with a Node of that size", subject, verb, consequence)
+	l.advise("%s %s%s; %s", subject, verb, consequence, splitAdvice)
 	return "But it " + verb + consequence + "."
 }
