@@ -53,7 +53,7 @@ To get a kustomize, Flux or Argo CD repository through CI:
 		),
 		RunE: func(_ *cobra.Command, paths []string) error {
 			if inPlace && (len(paths) == 0 || slices.Contains(paths, input.Stdin)) {
-				return errors.New("-w rewrites files and folders, and not stdin; name them, as in: capa-annotator annotate -w .")
+				return errors.New("-w rewrites files and folders, and not stdin; name them, such as . for this folder")
 			}
 			return a.annotate(paths, inPlace)
 		},

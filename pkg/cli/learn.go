@@ -92,7 +92,7 @@ func (a *app) configWith(learnt learn.Result) ([]byte, error) {
 	var comments []config.Comment
 	for _, c := range learnt.Comments {
 		path := slices.Concat([]string{"images", strconv.Itoa(c.Profile)}, c.Keys)
-		comments = append(comments, config.Comment{Path: path, Lines: c.Lines})
+		comments = append(comments, config.Comment{Path: path, Lines: c.Lines, Supersedes: learn.IsOwnComment})
 	}
 	return config.Print(original, before, after, comments)
 }

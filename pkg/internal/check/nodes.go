@@ -157,8 +157,12 @@ func taintDifferences(g *fleet.Group, s fleet.Sample) (differences []difference)
 		}
 	}
 	for _, taint := range s.Predicted.Taints {
+		advice := manifestsAdvice
+		if taint.Place.Resource == nil {
+			advice = "correct " + taint.Source.Note
+		}
 		if !slices.ContainsFunc(s.Taints, taint.Equals) {
-			add(taint.Taint, "no taint %s (predicted)", manifestsAdvice)
+			add(taint.Taint, "no taint %s (predicted)", advice)
 		}
 	}
 	return differences

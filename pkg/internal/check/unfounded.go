@@ -22,7 +22,7 @@ func unfounded(p *pass, g *fleet.Group) {
 	}
 	for _, entry := range annotation.Judged(g.Declared, g.Change, annotation.Taints) {
 		taint := entry.Taint()
-		isSame := func(t node.Taint) bool { return t.Key == taint.Key && t.Effect == taint.Effect }
+		isSame := func(t node.Taint) bool { return t.Rivals(taint) }
 		onNode := slices.ContainsFunc(g.Node.Taints, isSame)
 		isStartup := node.IsStartupTaint(taint.Key) || slices.Contains(g.Node.StartupTaints, taint.Key)
 		if !onNode && !isStartup && !hasGap("a taint") {

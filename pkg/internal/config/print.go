@@ -17,6 +17,8 @@ import (
 type Comment struct {
 	Path  []string
 	Lines []string
+	// Supersedes finds the line from which the comment that is there tells of an earlier value.
+	Supersedes func(line string) bool
 }
 
 // newMetadata keeps Flux and kustomize from deploying the file.
@@ -81,6 +83,9 @@ func expand(n *yaml.Node) {
 		n.LineComment = comment
 	}
 	n.Anchor = ""
+	if n.Tag == "!!merge" { // the library would spell it out
+		n.Tag = ""
+	}
 	n.Content = slices.Clone(n.Content)
 	for i, item := range n.Content {
 		n.Content[i] = new(*item)
@@ -160,7 +165,7 @@ func put(mapping *yaml.Node, key string, value *yaml.Node) {
 	}
 }
 
-// attach keeps the comment that is there, as far as the line that named the Nodes of the value before.
+// attach keeps what the user wrote there.
 func attach(n *yaml.Node, comment Comment) {
 	holder := n
 	for _, step := range comment.Path {
@@ -172,7 +177,7 @@ func attach(n *yaml.Node, comment Comment) {
 	}
 	var lines []string
 	for line := range strings.Lines(holder.HeadComment) {
-		if strings.Contains(line, " the Node") {
+		if comment.Supersedes(line) {
 			break
 		}
 		lines = append(lines, strings.TrimSuffix(line, "\n"))

@@ -32,7 +32,7 @@ func TestAPrintedConfigKeepsWhatDidNotChange(t *testing.T) {
 		},
 		"a merge of what changes": {
 			head + "spec:\n  images:\n  - &a\n    name: a\n    maxPods: 20\n  - <<: *a\n    name: b\n",
-			head + "spec:\n" + added + "    - !!merge <<:\n        name: a\n        maxPods: 20\n      name: b\n",
+			head + "spec:\n" + added + "    - <<:\n        name: a\n        maxPods: 20\n      name: b\n",
 		},
 		"a ConfigMap": {
 			"apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c}\ndata: {ebsCSI: 'true', ignore: 'a,b'}\n",
@@ -52,7 +52,9 @@ func TestAPrintedConfigKeepsWhatDidNotChange(t *testing.T) {
 			after.Images = []image.Profile{{Name: "a"}}
 		}
 		after.Images[0].MaxPods = 9
-		printed, err := Print([]byte(c.text), before, after, []Comment{{Path: []string{"images", "0", "maxPods"}, Lines: []string{"From n\nx: y"}}})
+		comment := Comment{Path: []string{"images", "0", "maxPods"}, Lines: []string{"From n\nx: y"}}
+		comment.Supersedes = func(line string) bool { return strings.HasPrefix(line, "# From") }
+		printed, err := Print([]byte(c.text), before, after, []Comment{comment})
 		if err != nil || string(printed) != c.want {
 			t.Errorf("%s: %v\n%s", name, err, printed)
 			continue

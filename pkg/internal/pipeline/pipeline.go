@@ -71,14 +71,13 @@ func (job Job) Run(sources ...*source.Unit) Result {
 		f.Coverage = job.coverage(verdicts)
 		return Result{Fleet: f, Findings: job.merge(verdicts, nil), Coverage: f.Coverage}
 	}
-	passedOver := job.notesOnNodes(f)
-	job.Notes = slices.Concat(job.Notes, passedOver)
+	job.Notes = slices.Concat(job.Notes, job.notesOnNodes(f))
 	p := job.planFiles(sources, units)
 	verdicts := job.judgeAll(units, f, p.annotated())
 	p.finish(verdicts)
 	return Result{
 		Writes: p.Writes, Findings: job.merge(verdicts, p.findings), Coverage: job.coverage(verdicts),
-		ComparedNoNode: len(passedOver) > 0 && len(passedOver) == len(f.Nodes),
+		ComparedNoNode: len(f.Nodes) > 0 && !slices.ContainsFunc(f.Nodes, func(n *fleet.Node) bool { return n.Unused == "" }),
 	}
 }
 

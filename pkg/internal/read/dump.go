@@ -51,7 +51,7 @@ func (d *dump) join(f *fleet.Fleet) {
 			continue
 		}
 		n.Cluster = cmp.Or(n.Group.Declared.Cluster.Resource, n.Cluster)
-		n.ClusterName = n.Group.Declared.Cluster.Name
+		n.ClusterName, n.ClusterNamespace = n.Group.Declared.Cluster.Name, n.Group.Declared.Namespace()
 		n.Group.Nodes = append(n.Group.Nodes, n.Node)
 		if n.Unused = whyUnreadable(n.Node); n.Unused == "" {
 			n.Unused = whyOutdated(n.Node, lineage)

@@ -109,16 +109,8 @@ func (index groupIndex) ofNode(n dumpedNode, l lineage) (*fleet.Group, string) {
 	if n.Labels["karpenter.sh/nodepool"] != "" || slices.Contains([]string{"auto", "fargate"}, n.Labels["eks.amazonaws.com/compute-type"]) {
 		return nil, "Karpenter, Auto Mode or Fargate runs it"
 	}
-	where := whereabouts{name: n.ClusterName, namespace: n.resource.Annotation(clusterv1.ClusterNamespaceAnnotation), nearest: n.Cluster}
-	var found []*fleet.Group
-	if part := cmp.Or(l.machine, l.set); part != nil {
-		found = index.ofPart(part)
-	}
-	if pool := n.Labels[rosaPoolLabel]; pool != "" && found == nil { // its annotations tell of HyperShift's own Cluster API
-		found = index.ofROSAPool(pool, whereabouts{nearest: n.Cluster})
-	} else if found == nil {
-		found = index.find(cluesOfNode(n), where)
-	}
+	where := whereabouts{name: n.ClusterName, namespace: n.ClusterNamespace, nearest: n.Cluster}
+	found := index.candidates(n, l, where)
 	// A dump of the management cluster has a copy of each group, and it is git's that a Node should agree with.
 	found = preferring(found, func(g *fleet.Group) bool { return !g.Declared.Live })
 	found = preferring(found, func(g *fleet.Group) bool { return n.Cluster != nil && g.Declared.Cluster.Resource == n.Cluster })
@@ -129,6 +121,18 @@ func (index groupIndex) ofNode(n dumpedNode, l lineage) (*fleet.Group, string) {
 		return found[0], ""
 	}
 	return nil, "several node groups could be its own; give it with one cluster's folder"
+}
+
+func (index groupIndex) candidates(n dumpedNode, l lineage, where whereabouts) []*fleet.Group {
+	if part := cmp.Or(l.machine, l.set); part != nil {
+		if found := index.ofPart(part); found != nil {
+			return found
+		}
+	}
+	if pool := n.Labels[rosaPoolLabel]; pool != "" { // its annotations tell of HyperShift's own Cluster API
+		return index.ofROSAPool(pool, whereabouts{nearest: where.nearest})
+	}
+	return index.find(cluesOfNode(n), where)
 }
 
 // preferring gives the groups that pass a test, or all if none does.

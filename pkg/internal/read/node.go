@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/finding"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/fleet"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/predict/node"
@@ -15,16 +17,17 @@ import (
 func readNode(r *manifest.Resource, cluster *finding.Resource) *fleet.Node {
 	status := r.Get("status")
 	n := &fleet.Node{
-		Name:           r.Name,
-		Place:          r.Root().Place(),
-		Cluster:        cluster,
-		ClusterName:    statedCluster(r),
-		Labels:         r.Get("metadata", "labels").TextMap(),
-		Capacity:       status.Get("capacity").TextMap(),
-		Allocatable:    status.Get("allocatable").TextMap(),
-		KubeletVersion: status.Get("nodeInfo", "kubeletVersion").Text(),
-		OS:             status.Get("nodeInfo", "operatingSystem").Text(),
-		Image:          status.Get("nodeInfo", "osImage").Text(),
+		Name:             r.Name,
+		Place:            r.Root().Place(),
+		Cluster:          cluster,
+		ClusterName:      statedCluster(r),
+		ClusterNamespace: r.Annotation(clusterv1.ClusterNamespaceAnnotation),
+		Labels:           r.Get("metadata", "labels").TextMap(),
+		Capacity:         status.Get("capacity").TextMap(),
+		Allocatable:      status.Get("allocatable").TextMap(),
+		KubeletVersion:   status.Get("nodeInfo", "kubeletVersion").Text(),
+		OS:               status.Get("nodeInfo", "operatingSystem").Text(),
+		Image:            status.Get("nodeInfo", "osImage").Text(),
 	}
 	n.Cordoned, _ = r.Get("spec", "unschedulable").Bool()
 	n.NotReady = slices.ContainsFunc(status.Get("conditions").Items(), func(condition manifest.Field) bool {

@@ -39,9 +39,10 @@ func (t Taint) String() string {
 }
 
 // Equals compares two taints, whatever their places.
-func (t Taint) Equals(other Taint) bool {
-	return t.Key == other.Key && t.Value == other.Value && t.Effect == other.Effect
-}
+func (t Taint) Equals(other Taint) bool { return t.Rivals(other) && t.Value == other.Value }
+
+// Rivals reports whether a node could have only one of two taints, since they share a key and an effect.
+func (t Taint) Rivals(other Taint) bool { return t.Key == other.Key && t.Effect == other.Effect }
 
 // ParseTaint reads `key=value:Effect` or `key:Effect`, and checks nothing.
 func ParseTaint(entry Value) Taint {

@@ -19,8 +19,8 @@ type Node struct {
 	Place finding.Place
 	// Cluster is nil if the input cannot tell.
 	Cluster *finding.Resource
-	// ClusterName is its group's, or else the one that it states, if any.
-	ClusterName string
+	// ClusterName is its group's, or else the one that it states. That and the ClusterNamespace may be empty.
+	ClusterName, ClusterNamespace string
 	// Group is nil if the input has none for it, or cannot tell which.
 	Group *Group
 	// Unused says why it tells nothing of a prediction: it has no group, its figures cannot be read, or it IsOutdated.

@@ -38,7 +38,7 @@ func readGiven(resources []*manifest.Resource, options Options) (*given, error) 
 		latest:      latestTime(slices.Concat(resources, options.Dumped)),
 	}
 	resources = slices.DeleteFunc(slices.Clone(resources), g.addObject)
-	isDump := options.AsIs && (len(options.Dumped) > 0 || slices.ContainsFunc(resources, isDumpedPod))
+	isDump := options.AsIs && slices.ContainsFunc(resources, isDumpedPod)
 	var podless, settled []string
 	for _, r := range resources {
 		pods := podsIn(r)
@@ -59,7 +59,7 @@ func readGiven(resources []*manifest.Resource, options Options) (*given, error) 
 	if settled != nil {
 		g.passedOver = append(g.passedOver, "not waiting for a node: "+text.Some(settled, 5))
 	}
-	if g.workloads == nil && !isDump {
+	if hasNodes := options.AsIs && len(options.Dumped) > 0; g.workloads == nil && !isDump && !hasNodes {
 		return nil, errors.New(strings.Join(append([]string{"the workload has no pod"}, g.passedOver...), "; "))
 	}
 	return g, nil

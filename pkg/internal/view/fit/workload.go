@@ -112,7 +112,7 @@ func (w *workload) notEvaluated() []string {
 	note(len(s.ResourceClaims) > 0, "resource claims")
 	note(s.RuntimeClassName != nil, "the runtime class's overhead and scheduling")
 	note(s.NodeName != "", "nodeName")
-	note(len(s.SchedulingGates) > 0, "scheduling gates")
+	note(len(s.SchedulingGates) > 0 && !isDumpedPod(w.resource), "scheduling gates")
 	return constraints
 }
 

@@ -2,7 +2,6 @@
 package learn
 
 import (
-	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -33,6 +32,12 @@ type Comment struct {
 	Lines   []string
 }
 
+// ownComment matches the first line of each comment that is made here.
+var ownComment = text.LazyRegexp(`^# ((From|On|\S+ is on|The family's own figure does not hold for) the Nodes? |The Nodes run )`)
+
+// IsOwnComment reports whether a comment's line is where that of an earlier run starts.
+func IsOwnComment(line string) bool { return ownComment().MatchString(line) }
+
 // Reserves reports whether any profile changes what is allocatable.
 func (r Result) Reserves() bool {
 	return slices.ContainsFunc(r.Profiles, func(p image.Profile) bool { return len(p.KubeReserved)+len(p.SystemReserved)+len(p.EvictionHard) > 0 })
@@ -42,10 +47,12 @@ func (r Result) Reserves() bool {
 func Images(f *fleet.Fleet, present image.Known) Result {
 	r := Result{Known: present, Advice: passedOver(f.Nodes)}
 	r.Profiles = slices.Clone(present.Profiles)
+	awaiting := untied(present.Profiles, f.Groups)
 	for _, l := range lessonsOf(f.Groups) {
 		isTied := l.profile.Name != ""
-		if !isTied {
-			l.profile = *cmp.Or(r.awaiting(l, f.Groups, len(present.Profiles)), &l.profile)
+		if i := slices.IndexFunc(awaiting, l.mayHaveMade); i >= 0 && !isTied {
+			l.profile = awaiting[i]
+			awaiting = slices.Delete(awaiting, i, i+1)
 		}
 		before := l.profile
 		l.learnFamily()
@@ -70,17 +77,15 @@ func Images(f *fleet.Fleet, present image.Known) Result {
 	return r
 }
 
-// awaiting gives the profile that an earlier run made for the lesson, if its groups are not yet annotated with it.
-func (r *Result) awaiting(l *lesson, all []*fleet.Group, present int) *image.Profile {
-	p := image.Known{Profiles: r.Profiles[:present]}.Named(l.suggestedName())
-	isUser := func(g *fleet.Group) bool {
-		used := g.Declared.Machine.Image.Profile
-		return used != nil && used.Name == p.Name
+// untied gives the profiles that apply to no group, as one does until its groups are annotated with it.
+func untied(profiles []image.Profile, groups []*fleet.Group) []image.Profile {
+	isUsed := map[string]bool{}
+	for _, g := range groups {
+		if p := g.Declared.Machine.Image.Profile; p != nil {
+			isUsed[p.Name] = true
+		}
 	}
-	if p == nil || p.AMIIDs != nil || image.IsAMI(l.image().ID.Text) || slices.ContainsFunc(all, isUser) {
-		return nil
-	}
-	return p
+	return slices.DeleteFunc(slices.Clone(profiles), func(p image.Profile) bool { return p.AMIIDs != nil || isUsed[p.Name] })
 }
 
 func (r *Result) add(l *lesson, all []*fleet.Group) {
@@ -124,7 +129,7 @@ func (r *Result) name(l *lesson, all []*fleet.Group) {
 func takingDefault(groups []*fleet.Group) []*fleet.Group {
 	return slices.DeleteFunc(slices.Clone(groups), func(g *fleet.Group) bool {
 		chosen := g.Declared.Machine.Image
-		return !chosen.Family.Inferred || chosen.Profile != nil || chosen.Origin == declared.EKSImage
+		return !chosen.Family.Inferred || chosen.Origin == declared.EKSImage
 	})
 }
 

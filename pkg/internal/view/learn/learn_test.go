@@ -3,6 +3,7 @@ package learn_test
 import (
 	"encoding/json"
 	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -135,6 +136,13 @@ func TestAPresentProfileNeverComesToPromiseMore(t *testing.T) {
 	}
 	fleettest.Expect(t, "the config's own", present.Labels, "map[a:b]")
 
+	share := image.Profile{Name: "own", Family: "ubuntu", AMIIDs: []string{"ami-1"}, EvictionHard: image.Amounts{"memory.available": "5%"}}
+	overriding := withFlags("system-reserved: cpu=1, kube-reserved: cpu=1")
+	learnt := learnFrom(t, group("large", overriding...)+group("2xlarge", overriding...)+node("large", 500), share)
+	if kept, _ := strconv.Atoi(strings.TrimSuffix(learnt.Profiles[0].EvictionHard["memory.available"], "Mi")); kept < 1570 || kept > seen["2xlarge"]/20+1 {
+		t.Errorf("a twentieth of the larger group's memory became %dMi", kept)
+	}
+
 	bare := image.Profile{Name: "own", Family: "al2023", AMIIDs: []string{"ami-1"}}
 	fleettest.Expect(t, "nor than its family", settingsOf(learnFrom(t, group("large", withNodeadm...)+node("large", 100), bare)), "name:own,family:al2023")
 }
@@ -168,7 +176,8 @@ func TestAReservationThatGrowsIsToldOf(t *testing.T) {
 	groups := group("large") + group("xlarge") + group("2xlarge")
 	const fixed = " Taken to be fixed, at the largest that was seen."
 	for nodes, want := range map[string]string{
-		node("large", 1124) + node("xlarge", 1124): "From the Nodes n-large (m6i.large), n-xlarge (m6i.xlarge)." + fixed,
+		node("large", 1124) + node("xlarge", 1124):                                 "From the Nodes n-large (m6i.large), n-xlarge (m6i.xlarge)." + fixed,
+		node("large", 1124, "7780", "7720", "6656", "6596") + node("xlarge", 1124): "From the Node n-large (m6i.large)." + fixed,
 		node("large", 1124) + node("xlarge", 2148): "From the Node n-xlarge (m6i.xlarge)." + fixed +
 			" But it grows with the node's size, so the prediction may be too high for MachineDeployment 2xlarge.",
 		node("large", 1124) + node("2xlarge", 2148): "From the Node n-2xlarge (m6i.2xlarge)." + fixed +
@@ -187,4 +196,44 @@ func TestAnImageWithNoIDIsTheDefaultOrNeedsAnAnnotation(t *testing.T) {
 		"[ [no ami.id ties the image large-image to MachineDeployment large; add the annotation capa-annotator.io/image: large-image there]]")
 	again := learnFrom(t, manifests+group("xlarge"), beside.Profiles...)
 	fleettest.Expect(t, "again, before it is added", []any{again.Profiles, again.Advice}, fmt.Sprint([]any{beside.Profiles, beside.Advice}))
+}
+
+func TestASecondRunKeepsNamesakesApart(t *testing.T) {
+	in := func(cluster string, kept int) string {
+		manifests := group("large", "ami: {id: ami-1}", "imageLookupFormat: "+cluster) + node("large", kept)
+		return strings.NewReplacer("demo", cluster, "metadata: {name", "metadata: {namespace: "+cluster+", name").Replace(manifests)
+	}
+	manifests := in("a", 1124) + in("b", 2148)
+	first := learnFrom(t, manifests)
+	const want = "name:large-image,family:ubuntu,systemReserved:{memory:1024Mi}},{name:large-image-2,family:ubuntu,systemReserved:{memory:2048Mi}"
+	fleettest.Expect(t, "the first", settingsOf(first), want)
+	fleettest.Expect(t, "the second", settingsOf(learnFrom(t, manifests, first.Profiles...)), want)
+}
+
+func TestNoDefaultIsSetThatWouldGiveAnotherImageAFamily(t *testing.T) {
+	bare := image.Profile{Name: "own", AMIIDs: []string{"ami-1"}}
+	fleettest.Expect(t, "the default", learnFrom(t, group("large", byLookup...)+node("large", 1124)+group("xlarge"), bare).Default, "")
+}
+
+func TestEachCommentIsKnownAgain(t *testing.T) {
+	marked := node("large", 300, append(append(labelled("a: b"), tainted("t")...), "Ubuntu 24.04.2 LTS", "Amazon Linux 2023.8")...)
+	comments := learnFrom(t, group("large", withNodeadm...)+marked).Comments
+	for _, c := range comments {
+		if !learn.IsOwnComment("# " + c.Lines[0]) {
+			t.Error(c.Lines[0])
+		}
+	}
+	if len(comments) != 7 || learn.IsOwnComment("# Falco runs on all the Nodes.") {
+		t.Error(comments)
+	}
+}
+
+func TestAMixedPoolsSmallerTypeIsWarnedOf(t *testing.T) {
+	pool := fleettest.Group{Pool: "AWSMachinePool", BootstrapKind: "NodeadmConfig", Machine: "awsLaunchTemplate: {ami: {id: ami-1}}, " +
+		"mixedInstancesPolicy: {overrides: [{instanceType: m6i.xlarge}, {instanceType: t3.medium}]}"}
+	n := fleettest.Node{Type: "m6i.xlarge", Image: "Amazon Linux 2023", Annotations: fleettest.OwnedBy("MachinePool", "w"), Allocatable: "pods: 44"}
+	const want = "It may be too high for MachinePool w, whose addresses allow fewer."
+	if got := commentOn(learnFrom(t, pool.String()+n.String()), "maxPods"); !strings.HasSuffix(got, want) {
+		t.Error(got)
+	}
 }

@@ -120,6 +120,12 @@ func (l *lesson) suggestedName() string {
 	return name
 }
 
+// mayHaveMade reports whether a profile is named as an earlier run would have named the lesson's.
+func (l *lesson) mayHaveMade(p image.Profile) bool {
+	number, isLike := strings.CutPrefix(p.Name, l.suggestedName())
+	return isLike && strings.Trim(number, "-0123456789") == "" && !image.IsAMI(l.image().ID.Text)
+}
+
 // learnFamily goes by the Nodes' operating system, where nothing else names the image.
 func (l *lesson) learnFamily() {
 	family := familyOf(l.samples[0].Image)

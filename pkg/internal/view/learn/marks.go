@@ -87,19 +87,19 @@ func labelMark(key, value string) mark {
 // learnLabels learns none of a stock image, where they are an operator's.
 func (l *lesson) learnLabels() {
 	labels := maps.Clone(l.profile.Labels)
-	// tried has the labels that were weighed, and a key alone once its value is in dispute.
-	tried := map[string]bool{}
+	// A value that one cluster's Nodes dispute is not replaced with theirs, which the other's would dispute.
+	disputed, tried := map[string]bool{}, map[string]bool{}
 	for _, key := range slices.Sorted(maps.Keys(labels)) {
 		if m := labelMark(key, labels[key]); l.isDisproved(m) {
-			l.advise("removed %s from the image %s, since its Nodes lack it", m.what, l.profile.Name)
+			l.advise("removed %s from the image %s, since its Nodes lack it; if they have another value, a second run takes that", m.what, l.profile.Name)
 			delete(labels, key)
-			tried[key] = true
+			disputed[key] = true
 		}
 	}
 	for _, s := range l.samples {
 		for _, key := range slices.Sorted(maps.Keys(s.Labels)) {
 			value := s.Labels[key]
-			if _, isKnown := labels[key]; isKnown || tried[key] || tried[key+"="+value] || !l.image().Custom() || !mayBeImages(s, key) {
+			if _, isKnown := labels[key]; isKnown || disputed[key] || tried[key+"="+value] || !l.image().Custom() || !mayBeImages(s, key) {
 				continue
 			}
 			tried[key+"="+value] = true
@@ -126,12 +126,11 @@ func mayBeImages(s sample, key string) bool {
 var isOfOneMachine = text.LazyRegexp(`^(i|subnet|vpc|lt)-[0-9a-f]{8,}$|^ip-\d+-|^[a-z]{2}(-gov)?-[a-z]+-\d`)
 
 func taintMark(taint declared.Taint) mark {
-	isSame := func(t declared.Taint) bool { return t.Key == taint.Key && t.Effect == taint.Effect }
 	return mark{
 		key:  taint.Key,
 		what: "the taint " + taint.String(),
 		isExplained: func(g *declared.Group) bool {
-			return slices.ContainsFunc(g.Kubelet.Taints, isSame) || slices.ContainsFunc(g.Taints, isSame) || annotation.SkipsTaint(g, taint.Key)
+			return slices.ContainsFunc(g.Kubelet.Taints, taint.Rivals) || slices.ContainsFunc(g.Taints, taint.Rivals) || annotation.SkipsTaint(g, taint.Key)
 		},
 		isOn: func(s sample) bool { return slices.ContainsFunc(s.Taints, taint.Equals) },
 	}
@@ -148,7 +147,7 @@ func (l *lesson) learnTaints() {
 	for _, s := range l.samples {
 		for _, taint := range s.LastingTaints() {
 			own := image.Taint{Key: taint.Key, Value: taint.Value, Effect: taint.Effect}
-			isSame := func(t image.Taint) bool { return t.Key == own.Key && t.Effect == own.Effect }
+			isSame := func(t image.Taint) bool { return taint.Rivals(declared.TaintOf(t)) }
 			if slices.ContainsFunc(tried, isSame) || node.TaintFault(taint) != "" {
 				continue
 			}

@@ -28,9 +28,12 @@ func (l *lesson) learnPods() {
 	}
 	least := slices.MinFunc(witnesses, func(a, b sample) int { return cmp.Compare(podsOf(a), podsOf(b)) })
 	// A limit under that of the Node's addresses may go by addresses too, and so be lower on a smaller type.
-	raised := slices.DeleteFunc(l.unseen(witnesses), func(g *fleet.Group) bool {
+	raised := slices.DeleteFunc(slices.Clone(l.groups), func(g *fleet.Group) bool {
 		present := g.Node.OfProfile(l.profile).MaxPods
-		return !hasFewer || !present.Known || present.Source.Bootstrap == node.OnConfig || present.Value >= podsOf(least)
+		// A mixed pool's Node speaks only for its own type.
+		isShown := func(s sample) bool { return s.Group == g && l.predicted(s).Pods() == present.Value }
+		return !hasFewer || !present.Known || present.Value >= podsOf(least) ||
+			present.Source.Bootstrap == node.OnConfig || slices.ContainsFunc(witnesses, isShown)
 	})
 	l.profile.MaxPods = int(podsOf(least))
 	withLeast := slices.DeleteFunc(slices.Clone(witnesses), func(s sample) bool { return podsOf(s) != podsOf(least) })

@@ -2,57 +2,14 @@ package learn
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/capa-annotator/capa-annotator/pkg/internal/ec2/image"
-	"github.com/capa-annotator/capa-annotator/pkg/internal/model/fleet"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/predict/node"
 )
-
-// slot is one of the kubelet's settings for a resource. A Node shows only their sum.
-type slot struct {
-	setting, key string
-	in           func(*image.Profile) *image.Amounts
-	// grows reports whether a family's own figure for it depends on the node's size.
-	grows func(*image.Family) bool
-}
-
-func slotsOf(figure node.Figure) []slot {
-	hasRules := figure.Name != string(corev1.ResourceEphemeralStorage)
-	slots := []slot{
-		{
-			setting: "systemReserved", key: figure.Name,
-			in:    func(p *image.Profile) *image.Amounts { return &p.SystemReserved },
-			grows: func(f *image.Family) bool { return hasRules && f.SystemReserved.Grows() },
-		},
-		{
-			setting: "kubeReserved", key: figure.Name,
-			in:    func(p *image.Profile) *image.Amounts { return &p.KubeReserved },
-			grows: func(f *image.Family) bool { return hasRules && f.KubeReserved.Grows() },
-		},
-	}
-	if figure.Signal == "" {
-		return slots
-	}
-	return append(slots, slot{
-		setting: "evictionHard", key: figure.Signal,
-		in:    func(p *image.Profile) *image.Amounts { return &p.EvictionHard },
-		grows: func(*image.Family) bool { return !hasRules }, // the disk's is a share
-	})
-}
-
-// set gives a profile with the slot filled in.
-func (s slot) set(p image.Profile, amount string) image.Profile {
-	amounts := image.Amounts{}
-	maps.Copy(amounts, *s.in(&p))
-	amounts[s.key] = amount
-	*s.in(&p) = amounts
-	return p
-}
 
 // reservation is one resource of a lesson.
 type reservation struct {
@@ -169,12 +126,14 @@ func (r reservation) dropFamilys(slots []slot) {
 	}
 }
 
+// left is what a node would have for pods under a profile.
+func (r reservation) left(n *node.Node, p image.Profile) int64 {
+	return r.Of(n.OfProfile(p)).Allocatable.Value
+}
+
 // reaches reports whether a slot counts for a node, which it does not where the bootstrap config sets it.
 func (r reservation) reaches(s slot, n *node.Node) bool {
-	left := func(amount int64) int64 {
-		return r.Of(n.OfProfile(s.set(r.profile, r.Format(amount)))).Allocatable.Value
-	}
-	return left(0) != left(1)
+	return r.left(n, s.set(r.profile, "0")) != r.left(n, s.set(r.profile, r.Format(1)))
 }
 
 // ranked puts first the slots that reach the most groups, and of those the ones that hide no rule of the family's.
@@ -186,7 +145,8 @@ func (r reservation) ranked(slots []slot) []slot {
 				cost[s.setting] += 2
 			}
 		}
-		if (*s.in(&r.profile))[s.key] == "" && s.grows(r.predicted(r.witnesses[0]).Family()) {
+		stated := (*s.in(&r.profile))[s.key]
+		if node.IsShare(stated) || stated == "" && s.grows(r.predicted(r.witnesses[0]).Family()) {
 			cost[s.setting]++
 		}
 	}
@@ -201,6 +161,9 @@ func (r reservation) fill(s slot) {
 	}
 	emptied := s.set(r.profile, "0")
 	amount, having := r.worst(reached, emptied)
+	for _, g := range r.groups { // a share or a rule that it replaces may give a larger node more
+		amount = max(amount, r.left(g.Node, emptied)-r.left(g.Node, r.profile))
+	}
 	r.profile = s.set(r.profile, r.Format(amount))
 	lines := []string{"From " + nodesOf(having) + ".", "Taken to be fixed, at the largest that was seen."}
 	if r.grows(reached, emptied) {
@@ -220,47 +183,4 @@ func hasHugePages(s sample) bool {
 		}
 	}
 	return false
-}
-
-// grows reports whether a larger Node lacks more than a smaller one, by more than the model's margin explains.
-func (r reservation) grows(samples []sample, p image.Profile) bool {
-	size := func(s sample) int64 { return r.Of(s.Predicted).Capacity.Value }
-	_, having := r.worst(samples, p)
-	largest := slices.MaxFunc(having, func(a, b sample) int { return cmp.Compare(size(a), size(b)) })
-	margin := int64(0)
-	if r.Signal != "" {
-		margin = size(largest) / 1000
-	}
-	most := r.excess(largest, p)
-	return slices.ContainsFunc(samples, func(s sample) bool {
-		isSmaller := size(s) < size(largest) || s.Predicted.CPU.Capacity.Value < largest.Predicted.CPU.Capacity.Value
-		return isSmaller && r.excess(s, p)+margin < most
-	})
-}
-
-// beyond gives the groups that are larger than every Node that was seen.
-func (r reservation) beyond() []*fleet.Group {
-	return slices.DeleteFunc(slices.Clone(r.groups), func(g *fleet.Group) bool {
-		return slices.ContainsFunc(r.witnesses, func(s sample) bool {
-			if r.isDisk() {
-				return s.Predicted.Disk.Capacity.Value >= g.Node.Disk.Capacity.Value
-			}
-			return isAsLarge(s.Predicted, g.Node)
-		})
-	})
-}
-
-func isAsLarge(a, b *node.Node) bool {
-	return a.CPU.Capacity.Value >= b.CPU.Capacity.Value && a.Memory.Capacity.Value >= b.Memory.Capacity.Value
-}
-
-// warnOfSize tells of a figure that the Nodes show not to be fixed, in the advice and in the line that it gives.
-func (l *lesson) warnOfSize(subject, verb string, atRisk []*fleet.Group) string {
-	if len(atRisk) == 0 {
-		l.advise("%s %s with the node's size, so the prediction is too low for some groups; to mend that, %s", subject, verb, splitAdvice)
-		return "But it " + verb + " with the node's size, so the prediction is too low for some groups."
-	}
-	consequence := " with the node's size, so the prediction may be too high for " + titlesOf(atRisk)
-	l.advise("%s %s%s; %s", subject, verb, consequence, splitAdvice)
-	return "But it " + verb + consequence + "."
 }
