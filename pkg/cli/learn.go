@@ -77,17 +77,17 @@ func (a *app) learn(paths []string) error {
 // configWith gives the user's config, with the flags and the images put in.
 func (a *app) configWith(learnt learn.Result) ([]byte, error) {
 	var original []byte
-	var before, after config.Config
+	var before config.Config
 	if a.config != nil {
 		original = a.config.Text
-		// It is decoded twice, since --var adds to one of its maps. The run has shown that it decodes.
-		before, _ = config.Decode(a.config.Documents()[0])
-		after, _ = config.Decode(a.config.Documents()[0])
+		before, _ = config.Decode(a.config.Documents()[0]) // the run has shown that it decodes
 	}
+	after := before
+	after.Vars = nil // what --var adds is not printed, since it may be a Secret's value
 	if err := a.applyFlags(&after); err != nil {
 		return nil, err
 	}
-	after.Vars = before.Vars // a flag may give a Secret's value
+	after.Vars = before.Vars
 	after.Images, after.DefaultImage = learnt.Profiles, learnt.Default
 	var comments []config.Comment
 	for _, c := range learnt.Comments {

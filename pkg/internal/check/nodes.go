@@ -15,9 +15,6 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/text"
 )
 
-// NodeDiffers is for a real Node that its group's prediction does not hold for.
-var NodeDiffers = kind("node-differs", finding.Warning, "A real Node in the input is not as its group predicts.")
-
 // difference is one thing in which a Node departs from its prediction.
 type difference struct {
 	words, advice string

@@ -150,7 +150,10 @@ var rules = []rule{
 		Kind:  kind("annotation-unfounded", finding.Warning, "A taint or label in your annotations is on no node."),
 		group: unfounded,
 	},
-	{Kind: NodeDiffers, group: againstNodes},
+	{
+		Kind:  kind("node-differs", finding.Warning, "A real Node in the input is not as its group predicts."),
+		group: againstNodes,
+	},
 	{Kind: finding.EditRollsNodes, group: annotationsRollNodes},
 	{Kind: finding.AdmissionRejected, group: againstClass},
 	{Kind: finding.LaunchRefused, group: launch},

@@ -7,19 +7,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/capa-annotator/capa-annotator/pkg/internal/check/kubelet"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/ec2/image"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/model/declared"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/predict/node"
 	"github.com/capa-annotator/capa-annotator/pkg/internal/suggest"
-)
-
-// The keys that a kubelet takes.
-var (
-	reservable = []string{"cpu", "memory", "ephemeral-storage", "pid"}
-	signals    = []string{
-		"memory.available", "nodefs.available", "nodefs.inodesFree", "imagefs.available", "imagefs.inodesFree",
-		"containerfs.available", "containerfs.inodesFree", "pid.available", "allocatableMemory.available",
-	}
 )
 
 func (c *Config) knownImages() image.Known {
@@ -64,9 +56,9 @@ func validateProfile(p image.Profile, earlier image.Known) *problem {
 	}
 	return cmp.Or(
 		oneOf("family", p.Family),
-		validateAmounts("kubeReserved", p.KubeReserved, reservable),
-		validateAmounts("systemReserved", p.SystemReserved, reservable),
-		validateAmounts("evictionHard", p.EvictionHard, signals),
+		validateAmounts("kubeReserved", p.KubeReserved, kubelet.Reservable),
+		validateAmounts("systemReserved", p.SystemReserved, kubelet.Reservable),
+		validateAmounts("evictionHard", p.EvictionHard, kubelet.Signals()),
 	)
 }
 

@@ -11,15 +11,21 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/suggest"
 )
 
+var olderSignals = []string{
+	"allocatableMemory.available", "imagefs.available", "imagefs.inodesFree", "pid.available",
+	"nodefs.available", "nodefs.inodesFree", "memory.available",
+}
+
+// Signals lists the keys of eviction thresholds, as the newest kubelets take them.
+func Signals() []string {
+	return slices.Concat(olderSignals, []string{"containerfs.available", "containerfs.inodesFree"})
+}
+
 func (j *judge) signals() []string {
-	signals := []string{
-		"allocatableMemory.available", "imagefs.available", "imagefs.inodesFree", "pid.available",
-		"nodefs.available", "nodefs.inodesFree", "memory.available",
-	}
 	if j.release.from(29) || !j.release.isTabled {
-		signals = append(signals, "containerfs.available", "containerfs.inodesFree")
+		return Signals()
 	}
-	return signals
+	return olderSignals
 }
 
 func (j *judge) eviction() {

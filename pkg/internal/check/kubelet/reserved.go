@@ -9,7 +9,8 @@ import (
 	"github.com/capa-annotator/capa-annotator/pkg/internal/predict/node"
 )
 
-var reservable = []string{"cpu", "memory", "ephemeral-storage", "pid"}
+// Reservable lists the keys of kubeReserved and systemReserved.
+var Reservable = []string{"cpu", "memory", "ephemeral-storage", "pid"}
 
 func (j *judge) reservations() {
 	cpus := j.settings["reservedSystemCPUs"]
@@ -18,8 +19,8 @@ func (j *judge) reservations() {
 			value := s.entries[name]
 			_, isQuantity := node.ParseQuantity(value.Text)
 			switch {
-			case !slices.Contains(reservable, name):
-				j.refuse(value.Place, "the kubelet exits, since %s names %q; it can reserve only %s", s.name, name, oneOf(reservable))
+			case !slices.Contains(Reservable, name):
+				j.refuse(value.Place, "the kubelet exits, since %s names %q; it can reserve only %s", s.name, name, oneOf(Reservable))
 			case name == "cpu" && cpus.mayBeSet(): // the list of CPUs replaces it unread
 			case !isQuantity && !j.kubelet.FillsIn(value.Text):
 				j.refuse(value.Place, "the kubelet exits, since %s has %q for %s; it must be a quantity", s.name, value.Text, name)

@@ -29,7 +29,7 @@ func smallestSize(w *workload, ranked []ranking) *Size {
 		if r.Node == nil {
 			continue
 		}
-		own := r.resize(r.Node)
+		own := r.ownSize()
 		if !own.isShort(w) {
 			continue
 		}

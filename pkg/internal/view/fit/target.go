@@ -26,8 +26,9 @@ type target struct {
 	daemons []*workload
 	// example is the real Node that is believed, or nil.
 	example *fleet.Node
-	// sizes gives the node on each size of its instance family.
-	sizes func() []resized
+	// ownSize and sizes give the node as the search for a size sees it: on its own type, and on each of its family.
+	ownSize func() *candidate
+	sizes   func() []resized
 }
 
 func targetsOf(groups []*fleet.Group, daemons []*workload, asIs bool) []*target {
@@ -106,13 +107,15 @@ func newTarget(g *fleet.Group, daemons []*workload, asIs bool) *target {
 		t.real.trust(g, t.imagined(), t.change())
 		t.real.place(daemons, false)
 	}
+	t.ownSize = sync.OnceValue(func() *candidate { return t.resize(g.Node) })
 	t.sizes = sync.OnceValue(t.resizeAll)
 	t.readState()
-	switch example := exampleOf(g); {
-	case !asIs:
-	case example != nil:
+	if !asIs {
+		return t
+	}
+	if example := exampleOf(g); example != nil {
 		t.believe(example)
-	case g.Nodes == nil && t.replicas() > 0 && t.real != nil && t.standing != nil:
+	} else if g.Nodes == nil && t.replicas() > 0 && t.real != nil && t.standing != nil {
 		t.standing = copied(t.real)
 	}
 	return t
